@@ -1,0 +1,1 @@
+"""Decision trees, worked the way a textbook would, in exact fractions."""

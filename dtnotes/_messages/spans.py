@@ -1,0 +1,72 @@
+"""The pieces of a line of text. A plain `str` is a piece too, and is always shown literally."""
+
+import re
+from dataclasses import dataclass
+from typing import TypeAlias
+
+_SUBSCRIPTS = str.maketrans("0123456789aeijkt", "₀₁₂₃₄₅₆₇₈₉ₐₑᵢⱼₖₜ")
+_SIGNS = {
+    "alpha": "α",
+    "approx": "≈",
+    "cdot": "·",
+    "Delta": "Δ",
+    "ge": "≥",
+    "le": "≤",
+    "left": "",
+    "log": "log",
+    "mid": "|",
+    "rho": "ρ",
+    "right": "",
+    "sum": "Σ",
+    "varepsilon": "ε",
+}
+
+
+def _subscript(match: re.Match[str]) -> str:
+    index = match[1] or match[2]
+    lowered = index.translate(_SUBSCRIPTS)
+    return f"_{lowered}" if re.search("[A-Za-zα]", lowered) else lowered
+
+
+@dataclass(frozen=True)
+class Math:
+    """A symbol or general formula of our own, in a small subset of TeX. Never a user's text.
+
+    >>> str(Math(r"-\\sum_k p_k \\log_2 p_k"))
+    '−Σₖ pₖ log₂ pₖ'
+    """
+
+    tex: str
+
+    def __str__(self) -> str:
+        text = re.sub(r"\\(?:mathrm|tilde|bar)\{(\w+)\}", _accented, self.tex)
+        text = re.sub(r" ?\\(cdot|mid)\b ?", lambda match: _SIGNS[match[1]], text)
+        text = re.sub(r"\\([A-Za-z]+)", lambda match: _SIGNS.get(match[1], match[0]), text)
+        text = re.sub(r"_(?:\{([^{}]*)\}|(.))", _subscript, text)
+        text = re.sub(r"\\frac\{([^{}]*)\}\{([^{}]*)\}", r"\1/\2", text)
+        return text.replace("^2", "²").replace("-", "−").replace(r"\,", " ")
+
+
+def _accented(match: re.Match[str]) -> str:
+    marks = {"mathrm": "", "tilde": "\N{COMBINING TILDE}", "bar": "\N{COMBINING MACRON}"}
+    return match[1] + marks[match[0][1:].partition("{")[0]]
+
+
+@dataclass(frozen=True)
+class Code:
+    """Something to type."""
+
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True)
+class Strong:
+    """Emphasis on anything that can stand in a line."""
+
+    content: object
+
+
+Span: TypeAlias = str | Math | Code | Strong
