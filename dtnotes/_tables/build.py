@@ -1,0 +1,87 @@
+"""From a raw table and the caller's options to a Dataset."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from .._messages import say
+from . import kinds
+from .column import Column, has_quantities
+from .dataset import Dataset
+from .errors import TableError, a_few
+from .labels import labels_from
+from .raw import Options, RawTable
+from .remarks import describe, warn_of_slips
+from .roles import Roles, assign_roles
+
+
+def build(table: RawTable, options: Options, name: str = "") -> Dataset:
+    if table.rows.empty:
+        raise TableError(say("tables.no_rows", source=table.source))
+    roles = assign_roles(table, options)
+    table = _labelled(table, roles)
+    # A row with no class may be a footnote or a line of totals, so it goes before it can sway the kinds.
+    table = _with_known_target(table, roles)
+    table = _with_known_target(_with_kinds(table, roles), roles)
+
+    target = table.columns[table.names.index(roles.target)]
+    features = tuple(column for column in table.columns if column is not target)
+    describe(table, features, roles, options)
+    warn_of_slips(table, roles, options)
+    assert table.labels is not None
+    return Dataset(
+        _columns=features,
+        _outcome=target.coded(),
+        _numeric_target=target.kind == "numeric",
+        _labels=table.labels,
+        _notes=tuple(table.notes.everything),
+        _name=name,
+        _ignored=tuple(roles.ignored),
+    )
+
+
+def _labelled(table: RawTable, roles: Roles) -> RawTable:
+    """The table with its row labels, and with only its features and target as columns."""
+    labels = pd.RangeIndex(1, len(table.rows) + 1) if table.labels is None else table.labels
+    if roles.index is not None:
+        labels = labels_from(table.columns[table.names.index(roles.index)])
+    kept = tuple(column for column in table.columns if column.name not in (roles.index, *roles.ignored))
+    return replace(table, columns=kept, labels=labels)
+
+
+def _with_known_target(table: RawTable, roles: Roles) -> RawTable:
+    known = table.columns[table.names.index(roles.target)].known()
+    if not known.any():
+        raise TableError(say("tables.empty_target", source=table.source, column=roles.target))
+    if not known.all():
+        rows = table.rows[~known]
+        table.notes.warn(say("tables.no_class", n=len(rows), column=roles.target, rows=a_few(list(rows[:9]))))
+    return table.take(known)
+
+
+def _with_kinds(table: RawTable, roles: Roles) -> RawTable:
+    return replace(table, columns=tuple(_with_kind(column, table, roles) for column in table.columns))
+
+
+def _with_kind(column: Column, table: RawTable, roles: Roles) -> Column:
+    name = column.name
+    if name in roles.ordered:
+        return kinds.ordered(column, roles.ordered[name], table)
+    if name in roles.numeric:
+        return kinds.numeric(column, table)
+    if name in roles.categorical and name in table.settled and column.kind != "numeric":
+        return replace(column, kind="nominal")
+    if name in roles.categorical:
+        return kinds.nominal(column, table)
+    if name in table.settled:
+        return column
+    inferred = kinds.inferred(column, table)
+    if name == roles.target and table.typed and _are_classes_in_text(column, inferred):
+        return kinds.nominal(column, table)
+    return inferred
+
+
+def _are_classes_in_text(column: Column, inferred: Column) -> bool:
+    """Classes that a DataFrame holds as "0" and "1" stay text, so that predictions equal them."""
+    in_text = column.kind != "numeric" and all(isinstance(value, str) for value in column.values)
+    return in_text and inferred.kind == "numeric" and not has_quantities(inferred.coded().values)

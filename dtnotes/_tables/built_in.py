@@ -1,0 +1,47 @@
+"""The tables that come with the course, in `data/`."""
+
+import csv
+import tomllib
+from dataclasses import replace
+
+import pandas as pd
+
+from .._folders import DATA
+from . import kinds
+from .cells import gather
+from .labels import counts_rows
+from .numerals import number
+from .raw import Notes, RawTable
+
+BUILT_IN = (
+    "loan",
+    "employees",
+    "play_tennis",
+    "buys_computer",
+    "restaurant",
+    "watermelon",
+    "watermelon_numeric",
+    "watermelon_missing",
+    "regression",
+    "votes",
+    "penguins",
+    "iris",
+)
+
+
+def read_built_in(name: str, language: str) -> RawTable:
+    """The table with every kind settled, and its values in the book's order."""
+    orders = tomllib.loads((DATA / "index.toml").read_text(encoding="utf-8"))[name][language]
+    header, *rows = csv.reader((DATA / language / f"{name}.csv").read_text(encoding="utf-8").splitlines())
+    table = RawTable(name, (), pd.RangeIndex(1, len(rows) + 1), Notes(), settled=frozenset(header))
+
+    columns = []
+    for heading, cells in zip(header, zip(*rows, strict=True), strict=True):
+        column = gather(heading, pd.Series(cells, dtype=object))
+        if heading in orders:
+            # The order is only for show: CART stays free to join the young with the old.
+            columns.append(replace(kinds.ordered(column, orders[heading], table), kind="nominal"))
+        else:
+            columns.append(kinds.numeric(column, table) if number(cells[0]) is not None else column)
+    has_labels = len(columns) > 2 and counts_rows(columns[0])
+    return replace(table, columns=tuple(columns), label_column=header[0] if has_labels else None)

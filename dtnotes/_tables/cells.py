@@ -1,0 +1,95 @@
+"""Cleaning cells. A column is reduced to its distinct cells first, so each is cleaned only once."""
+
+import datetime
+import re
+from decimal import Decimal
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from .._messages import say
+from .column import LARGEST_EXACT_INTEGER, MISSING, Column, Name, Value, recode
+from .errors import TableError
+from .numerals import widen
+
+GAPS = frozenset({"", "?", "？", "NaN", "nan"})
+
+_INVISIBLE = "\u00ad\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\ufeff\x1a"
+# Inside a word these two shape Persian, Indic scripts and emoji, so they go only from its ends.
+_JOINERS = "\u200c\u200d"
+_TIDY = str.maketrans("０１２３４５６７８９", "0123456789", _INVISIBLE)
+_SPACES = re.compile(r"[^\S\n]+")
+
+
+def clean(text: str) -> str:
+    """Drop invisible characters and stray spaces, and narrow full-width digits. Nothing else changes."""
+    if not (text.isascii() and text.isprintable() and "  " not in text):
+        text = _SPACES.sub(" ", text.replace("\r\n", "\n").translate(_TIDY)).strip(_JOINERS + " \n")
+    return text.strip()
+
+
+def scalar(cell: object) -> Value:
+    """Whatever a DataFrame may hold, as a JSON scalar."""
+    if isinstance(cell, str):
+        return clean(str(cell))
+    if isinstance(cell, bool | np.bool_):
+        return bool(cell)
+    if isinstance(cell, int | np.integer):
+        return int(cell)
+    if isinstance(cell, np.floating):
+        return float(str(cell))
+    if isinstance(cell, Real | Decimal):
+        return float(cell)
+    if isinstance(cell, datetime.datetime):
+        return str(cell).removesuffix(" 00:00:00")
+    return clean(str(cell))
+
+
+def gather(name: Name, cells: "pd.Series[Any]") -> Column:
+    """A column as it stands: numeric if it is stored as numbers, else its distinct cleaned cells."""
+    if cells.dtype.kind == "f" or (cells.dtype.kind in "iu" and _fits_a_float(cells)):
+        return Column(name, "numeric", _floats(cells))
+    codes, distinct = _factorize(name, cells)
+    # Keyed by spelling, so that the number 1 and the text "1" are one value.
+    positions: dict[str, int] = {}
+    values: list[Value] = []
+    recoded = []
+    for value in map(scalar, distinct):
+        spelling = str(value)
+        if spelling not in positions and spelling not in GAPS:
+            positions[spelling] = len(values)
+            values.append(value)
+        recoded.append(positions.get(spelling, MISSING))
+    return Column(name, "nominal", recode(codes, recoded), tuple(values))
+
+
+def _fits_a_float(integers: "pd.Series[Any]") -> bool:
+    stored = integers.to_numpy(dtype=np.float64, na_value=np.nan)
+    return not (np.abs(stored) >= LARGEST_EXACT_INTEGER).any()
+
+
+def _floats(cells: "pd.Series[Any]") -> NDArray[np.float64]:
+    if cells.dtype == np.float64:
+        return cells.to_numpy()
+    size = getattr(cells.dtype, "itemsize", 8)
+    if cells.dtype.kind == "f" and size < 8:
+        return widen(cells.to_numpy(dtype=f"f{size}", na_value=np.nan))
+    return cells.to_numpy(dtype=np.float64, na_value=np.nan)
+
+
+def _factorize(name: Name, cells: "pd.Series[Any]") -> tuple[NDArray[Any], NDArray[Any]]:
+    if isinstance(cells.dtype, pd.CategoricalDtype):
+        return cells.cat.codes.to_numpy(), _scalars(cells.cat.categories)
+    try:
+        codes, distinct = cells.factorize()
+    except TypeError:
+        raise TableError(say("tables.nested_cells", column=name)) from None
+    return codes, _scalars(distinct)
+
+
+def _scalars(distinct: "pd.Index[Any]") -> NDArray[Any]:
+    """Floats keep their own width, which decides the decimals that they stand for."""
+    return distinct.to_numpy(dtype=None if distinct.dtype.kind == "f" else object)

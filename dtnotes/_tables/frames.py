@@ -1,0 +1,74 @@
+"""Tables that are already in memory: a DataFrame, or a Dataset to be loaded with other options."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .._messages import say
+from . import kinds
+from .cells import gather
+from .column import Column, Name
+from .dataset import Dataset
+from .layout import check_names
+from .limits import check_shape
+from .names import find, header_name
+from .raw import Notes, Options, RawTable
+
+
+def read_frame(frame: pd.DataFrame, options: Options) -> RawTable:
+    source = say("tables.data_frame")
+    check_shape(*frame.shape, source)
+    names = [header_name(name) for name in frame.columns]
+    check_names(names, source)
+    table = RawTable(source, (), frame.index, Notes(), _own_labels(frame.index), typed=True)
+
+    columns, settled = [], set()
+    for name, (_, cells) in zip(names, frame.items(), strict=True):
+        column = _column(name, cells, options)
+        if isinstance(cells.dtype, pd.CategoricalDtype):
+            in_order = cells.dtype.ordered
+            column = (
+                replace(kinds.occurring(column), kind="ordered") if in_order else kinds.nominal(column, table)
+            )
+            settled.add(name)
+        columns.append(column)
+    table = replace(table, columns=tuple(columns), settled=frozenset(settled))
+    return _with_labels_as_a_column(table, options)
+
+
+def read_dataset(data: Dataset, options: Options) -> RawTable:
+    outcome = data._outcome
+    if data._numeric_target:
+        outcome = Column(outcome.name, "numeric", np.array(outcome.values, dtype=np.float64)[outcome.cells])
+    columns = (*data._columns, outcome)
+    source = data._name or say("tables.table")
+    settled = frozenset(column.name for column in columns)
+    table = RawTable(source, columns, data._labels, Notes(), data._labels, settled=settled, typed=True)
+    return _with_labels_as_a_column(table, options, always=options.index is False)
+
+
+def _column(name: Name, cells: "pd.Series[Any]", options: Options) -> Column:
+    if find(name, options.ignored()) is not None and cells.dtype == object:
+        # It may hold anything at all, lists included.
+        cells = cells.astype(str)
+    column = gather(name, cells)
+    # The caller may go on to edit the DataFrame.
+    return replace(column, cells=column.cells.copy()) if column.kind == "numeric" else column
+
+
+def _own_labels(index: "pd.Index[Any]") -> "pd.Index[Any] | None":
+    is_default = isinstance(index, pd.RangeIndex) and (index.start, index.step, index.name) == (0, 1, None)
+    return None if is_default else index.to_flat_index().copy()
+
+
+def _with_labels_as_a_column(table: RawTable, options: Options, *, always: bool = False) -> RawTable:
+    """Named row labels turn back into a column when an option names them, as `categorical=["ID"]` does."""
+    if table.labels is None or table.labels.name is None:
+        return table
+    name = header_name(table.labels.name)
+    if find(name, table.names) is not None or not (always or find(name, options.named()) is not None):
+        return table
+    column = gather(name, table.labels.to_series())
+    return replace(table, columns=(column, *table.columns), labels=None, label_column=name)

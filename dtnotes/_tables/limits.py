@@ -1,0 +1,25 @@
+"""How large a table may be. Each limit is checked before the memory is spent."""
+
+from .._messages import say
+from .errors import TableError
+
+MEGABYTES = 500
+ROWS = 5_000_000
+COLUMNS = 2_000
+# Empty cells take memory but next to no room in a file, so the limits above do not imply this one.
+CELLS = 250_000_000
+
+
+def check_bytes(size: int, source: object) -> None:
+    if size > MEGABYTES * 1_000_000:
+        raise TableError(say("tables.too_large", source=source, limit=MEGABYTES))
+
+
+def check_shape(rows: int, columns: int, source: object) -> None:
+    for key, size, limit in (
+        ("tables.too_many_rows", rows, ROWS),
+        ("tables.too_many_columns", columns, COLUMNS),
+        ("tables.too_many_cells", rows * columns, CELLS),
+    ):
+        if size > limit:
+            raise TableError(say(key, source=source, limit=f"{limit:,}"))

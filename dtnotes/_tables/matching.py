@@ -1,0 +1,83 @@
+"""New cells in the terms of a column that a tree was grown on."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from .._messages import say
+from .cells import GAPS, gather, scalar
+from .column import MISSING, UNSEEN, Column, Value, recode
+from .errors import TableError, excerpt
+from .numerals import decimal_marks, number, numbers, stands_for_no_number
+from .ranges import range_codes
+
+
+def match(column: Column, cells: "pd.Series[Any]") -> NDArray[Any]:
+    """Positions in the column's values, with MISSING and UNSEEN; for a numeric column, floats with NaN.
+
+    >>> windy = Column("windy", "nominal", np.array([]), ("FALSE", "TRUE"))
+    >>> match(windy, pd.Series([True, " FALSE", "?", "gale"])).tolist()
+    [1, 0, -1, -2]
+    """
+    new = gather(column.name, cells)
+    if column.kind == "numeric":
+        return new.cells if new.kind == "numeric" else _as_numbers(new, cells.index)
+    if column.edges and new.kind == "numeric":
+        return range_codes(column.edges, new.cells)
+    if new.kind == "numeric":
+        codes, distinct = pd.factorize(new.cells)
+        whole = cells.dtype.kind != "f"
+        return recode(codes, positions_in(column, distinct.astype(np.int64) if whole else distinct))
+    return recode(new.cells, positions_in(column, new.values))
+
+
+def positions_in(column: Column, cells: Iterable[object]) -> list[int]:
+    """Where each cell stands in the column's values: by its spelling, or else by what it means."""
+    by_spelling = {str(value): code for code, value in enumerate(column.values)}
+    values = ["" if _is_null(cell) else scalar(cell) for cell in cells]
+    if all(str(value) in by_spelling for value in values):
+        return [by_spelling[str(value)] for value in values]
+
+    meanings = [_meaning(value) for value in column.values]
+    times = Counter(meanings)
+    by_meaning = {meaning: code for code, meaning in enumerate(meanings) if times[meaning] == 1}
+    among_numbers = bool(column.edges) or all(isinstance(meaning, float) for meaning in meanings)
+
+    def position(value: Value) -> int:
+        if str(value) in by_spelling:
+            return by_spelling[str(value)]
+        if value in GAPS or (among_numbers and stands_for_no_number(value)):
+            return MISSING
+        meaning = _meaning(value)
+        if column.edges and isinstance(meaning, float):
+            return int(range_codes(column.edges, np.array([meaning]))[0])
+        return by_meaning.get(meaning, UNSEEN)
+
+    return [position(value) for value in values]
+
+
+def _is_null(cell: Any) -> bool:
+    return pd.isna(cell) is True
+
+
+def _meaning(value: Value) -> str | float:
+    """The same for 1, 1.0 and "1", and the same for True and "TRUE"."""
+    spelling = str(value)
+    if spelling.lower() in ("true", "false"):
+        return spelling.lower()
+    size = number(value)
+    return spelling if size is None else size
+
+
+def _as_numbers(new: Column, labels: "pd.Index[Any]") -> NDArray[np.float64]:
+    readings = numbers(new.values, decimal_marks(new.values)[0])
+    for code in np.flatnonzero(new.tally()).tolist():
+        if readings[code] is None:
+            row, value = labels[new.first_row(code)], excerpt(new.values[code])
+            raise TableError(say("tables.number_needed", row=row, column=new.name, value=value))
+    return np.array([*readings, math.nan], dtype=np.float64).take(new.cells)

@@ -1,0 +1,95 @@
+"""Notes on how a table was read, and warnings about what is probably a slip."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from .._messages import Text, say
+from .column import Column, all_whole
+from .errors import a_few, excerpt
+from .numerals import number
+from .raw import Options, RawTable
+from .roles import Roles
+
+_MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
+_DATE = re.compile(rf"\d{{4}}[-/]\d\d?[-/]\d\d?|\d\d?-{_MONTH}|{_MONTH}-\d\d|\d\d?月\d\d?日")
+_AMOUNT = re.compile(r"-?[$€£¥￥] ?-?[\d.,]+|-?[\d.,]+ ?(?:[%％€元岁℃]|°C?|[kcm]?[gm])")
+# In a shorter column, cells may all differ by chance.
+_ENOUGH_ROWS = 5
+
+
+def describe(table: RawTable, features: Sequence[Column], roles: Roles, options: Options) -> None:
+    """Note each choice that neither the caller nor the source had made."""
+    if options.index is None and roles.index not in (None, "", table.label_column):
+        table.notes.add(say("tables.row_labels", column=roles.index))
+    if options.target is None and roles.target not in table.settled:
+        table.notes.add(say("tables.target", column=roles.target))
+    guessed = [column for column in features if not _is_given(column, table, roles)]
+    if numeric := [column.name for column in guessed if column.kind == "numeric"]:
+        table.notes.add(say("tables.numeric_columns", columns=a_few(numeric, 20)))
+    if nominal := [column.name for column in guessed if column.kind != "numeric"]:
+        table.notes.add(say("tables.categorical_columns", columns=a_few(nominal, 20)))
+    gaps = [(column.name, len(table.rows) - np.count_nonzero(column.known())) for column in features]
+    if gappy := [
+        say("tables.gaps_in", column=name, n=n) for name, n in gaps if n and name not in table.settled
+    ]:
+        table.notes.add(say("tables.gaps", columns=a_few(gappy, 20)))
+
+
+def warn_of_slips(table: RawTable, roles: Roles, options: Options) -> None:
+    for column in table.columns:
+        if column.name in table.settled:
+            continue
+        slips = [*_differences_of_case(column), *_dates(column, table)]
+        if not roles.declared(column.name):
+            slips += _numbers_read_as_words(column)
+            could_label = column is table.columns[0] and options.index is None and roles.index is None
+            if not slips and column.name != roles.target:
+                slips += _identifiers(column, could_label=could_label and len(table.columns) > 2)
+        for slip in slips:
+            table.notes.warn(slip)
+
+
+def _is_given(column: Column, table: RawTable, roles: Roles) -> bool:
+    return column.name in table.settled or roles.declared(column.name)
+
+
+def _differences_of_case(column: Column) -> Iterator[Text]:
+    spellings: dict[str, list[str]] = {}
+    for value in map(str, column.values):
+        spellings.setdefault(value.casefold(), []).append(value)
+    if alike := [" / ".join(group) for group in spellings.values() if len(group) > 1]:
+        yield say("tables.letter_case", column=column.name, values=a_few(alike))
+
+
+def _dates(column: Column, table: RawTable) -> Iterator[Text]:
+    """A spreadsheet turns the range 10-30 into 30 October. Dates alone, in a text file, are just dates."""
+    dates = [code for code, value in enumerate(column.values) if _DATE.fullmatch(str(value))]
+    if dates and (table.letters or len(dates) < len(column.values)):
+        for code in dates[:3]:
+            place = table.place(column.first_row(code), column.name)
+            yield say("tables.date", place=place, value=column.values[code])
+
+
+def _numbers_read_as_words(column: Column) -> Iterator[Text]:
+    if len(column.values) < _ENOUGH_ROWS:
+        return
+    if all(_AMOUNT.fullmatch(str(value)) for value in column.values):
+        yield say("tables.units", column=column.name, value=column.values[0])
+        return
+    words = [value for value in column.values if number(value) is None]
+    if words and len(column.values) >= 10 * len(words):
+        yield say("tables.mostly_numbers", column=column.name, value=excerpt(words[0]))
+
+
+def _identifiers(column: Column, *, could_label: bool) -> Iterator[Text]:
+    rows = len(column.cells)
+    if rows < _ENOUGH_ROWS:
+        return
+    if column.kind != "numeric":
+        all_differ = len(column.values) == rows
+    else:
+        all_differ = could_label and all_whole(column.cells) and len(column.coded().values) == rows
+    if all_differ:
+        yield say("tables.all_distinct", column=column.name)

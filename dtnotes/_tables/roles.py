@@ -1,0 +1,75 @@
+"""Which column is the target, which labels the rows, and which the caller declared or left out."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from .._messages import say
+from .column import Name
+from .errors import TableError
+from .labels import counts_rows
+from .names import find, listed, unknown
+from .raw import Options, RawTable
+
+
+@dataclass(frozen=True)
+class Roles:
+    """The options in the table's own spelling, with the defaults filled in."""
+
+    target: Name
+    index: Name | None
+    ignored: Sequence[Name]
+    categorical: Sequence[Name]
+    numeric: Sequence[Name]
+    ordered: Mapping[Name, Sequence[object]]
+
+    def declared(self, name: Name) -> bool:
+        return name in self.categorical or name in self.numeric or name in self.ordered
+
+
+def assign_roles(table: RawTable, options: Options) -> Roles:
+    def named(name: object) -> Name:
+        position = find(name, table.names)
+        if position is None:
+            raise TableError(say("tables.about", source=table.source, problem=unknown(name, table.names)))
+        return table.names[position]
+
+    if not isinstance(options.ordered or {}, Mapping):
+        raise TableError(say("tables.ordered_needs_mapping"))
+    ordered = {named(name): listed(levels) for name, levels in (options.ordered or {}).items()}
+    categorical, numeric, ignored = (
+        [named(name) for name in listed(names)]
+        for names in (options.categorical, options.numeric, options.ignore)
+    )
+    target = None if options.target is None else named(options.target)
+    index = None if options.index is None or options.index is False else named(options.index)
+
+    for first, second, clashes in (
+        ("numeric", "categorical", set(numeric) & set(categorical)),
+        ("numeric", "ordered", set(numeric) & set(ordered)),
+        ("target", "ignore", {target} & set(ignored)),
+        ("target", "index", {target} & {index} - {None}),
+    ):
+        if clashes:
+            column = min(clashes, key=str)
+            raise TableError(
+                say("tables.two_roles", source=table.source, column=column, first=first, second=second)
+            )
+
+    if options.index is None:
+        index = _label_column(table, ignored)
+        if index in (target, *categorical, *numeric, *ordered):
+            index = None
+    remaining = [name for name in table.names if name != index and name not in ignored]
+    if len(remaining) < 2:
+        raise TableError(say("tables.no_features", source=table.source))
+    return Roles(remaining[-1] if target is None else target, index, ignored, categorical, numeric, ordered)
+
+
+def _label_column(table: RawTable, ignored: Sequence[Name]) -> Name | None:
+    if table.label_column is not None:
+        return table.label_column
+    first, *others = table.columns
+    beside_other_features = sum(column.name not in ignored for column in others) >= 2
+    if first.name not in table.settled and beside_other_features and counts_rows(first):
+        return first.name
+    return None
