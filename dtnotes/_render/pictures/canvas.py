@@ -1,0 +1,178 @@
+"""Figures that draw any label safely, and a picture that shows itself in a notebook or on a page."""
+
+import base64
+import html
+import re
+import warnings
+from collections.abc import Iterable
+from dataclasses import dataclass
+from io import BytesIO, StringIO
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+from matplotlib.axis import Axis
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+from matplotlib.ticker import FuncFormatter, LogFormatter, ScalarFormatter
+from PIL import Image
+
+from dtnotes._messages import say
+
+from . import png
+from .fonts import font_families, has_glyph
+from .palette import PAPER
+
+__all__ = ["Picture", "finish", "font_families", "new_figure", "replace_missing_glyphs"]
+
+_PIXELS_PER_INCH = 96  # as CSS counts them
+_DENSITY = 2
+_NAMED_GLYPHS = 5
+
+
+def new_figure(width: float, height: float) -> Figure:
+    """A figure of so many inches that pyplot knows nothing of, so it is freed like any other object.
+
+    It is white, so that it reads in a dark theme, and its layout keeps labels from being cut off.
+    """
+    figure = Figure((width, height), facecolor=PAPER, layout="constrained")
+    FigureCanvasAgg(figure)
+    return figure
+
+
+def _stand_ins(text: Text) -> dict[int, str]:
+    """A translation table for the characters of a text that cannot be drawn."""
+    weight = text.get_fontweight()
+    bold = weight >= 600 if isinstance(weight, int) else "bold" in weight
+    return {
+        ord(character): " " if character.isspace() else "□"
+        for character in text.get_text()
+        if character != "\n" and not has_glyph(character, bold)
+    }
+
+
+def replace_missing_glyphs(texts: Iterable[Text]) -> dict[int, str]:
+    """Put □ for what no font has, and say so once, where matplotlib would warn of each at every draw."""
+    replaced: dict[int, str] = {}
+    for text in texts:
+        if table := _stand_ins(text):
+            text.set_text(text.get_text().translate(table))
+            replaced |= table
+    if missing := [code for code, stand_in in replaced.items() if stand_in != " "]:
+        names = [f"{chr(code)!r} (U+{code:04X})" for code in missing[:_NAMED_GLYPHS]]
+        listed = names + ["…"] * (len(missing) > _NAMED_GLYPHS)
+        warnings.warn(str(say("pictures.missing_glyphs", characters=listed)), stacklevel=2)
+    return replaced
+
+
+def _translate_ticks(axis: Axis, table: dict[int, str]) -> None:
+    formatter = axis.get_major_formatter()
+    axis.set_major_formatter(
+        FuncFormatter(lambda value, place: str(formatter(value, place)).translate(table))
+    )
+
+
+def finish(figure: Figure) -> None:
+    """Give every text the fonts of the course, and have it drawn literally. Call it after the last label."""
+    axes = figure.findobj(Axis)
+    for axis in axes:
+        axis.get_ticklabels(which="both")  # ticks and their texts are made only when first asked for
+    numeric = [
+        axis for axis in axes if isinstance(axis.get_major_formatter(), ScalarFormatter | LogFormatter)
+    ]
+    # matplotlib writes powers of ten as formulas, and no user's text is among them.
+    numbers = {text for axis in numeric for text in axis.findobj(Text) if text is not axis.label}
+    texts = figure.findobj(Text)
+    for text in texts:
+        text.set_fontfamily(font_families())
+        text.set_usetex(False)
+        text.set_parse_math(text in numbers)
+    if replaced := replace_missing_glyphs(texts):
+        # The text of a tick is written anew at each draw.
+        for axis in axes:
+            if axis not in numeric:
+                _translate_ticks(axis, replaced)
+
+
+def _escaped(text: str) -> str:
+    """Text for an attribute or an element. XML has no way to write most control characters."""
+    return html.escape(re.sub(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]", " ", text))
+
+
+@dataclass(frozen=True, repr=False)
+class Picture:
+    """A finished figure, and what it shows in words, for readers who cannot see it."""
+
+    figure: Figure
+    description: str
+
+    def __repr__(self) -> str:
+        return self.description
+
+    @property
+    def _width(self) -> int:
+        return round(self.figure.get_figwidth() * _PIXELS_PER_INCH)
+
+    def _write(self, file: BytesIO | StringIO, kind: str, **options: Any) -> None:
+        # A user's own settings must not crop the picture, see through it, or make it depend on their fonts.
+        settings = {
+            "savefig.bbox": "standard",
+            "svg.fonttype": "path",
+            "svg.hashsalt": "dtnotes",
+            "pdf.fonttype": 3,
+        }
+        with matplotlib.rc_context(settings):
+            dpi = _DENSITY * _PIXELS_PER_INCH
+            self.figure.savefig(file, format=kind, dpi=dpi, facecolor=PAPER, transparent=False, **options)
+
+    def png(self) -> bytes:
+        """With two pixels to each one of the page, so that it is crisp on a high-density screen."""
+        dpi = _DENSITY * _PIXELS_PER_INCH
+        raw = BytesIO()
+        self._write(raw, "png", pil_kwargs={"compress_level": 0})
+        with Image.open(raw) as image:
+            return png.encode(image, dpi)
+
+    def svg(self) -> str:
+        """An `<svg>` element that can stand inside a page, and needs no font."""
+        file = StringIO()
+        self._write(file, "svg", metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"]))
+        # matplotlib's style sheet would apply to the whole page, and its group ids repeat in every figure.
+        source = re.sub(r"<!--.*?-->|<style.*?</style>", "", file.getvalue(), flags=re.DOTALL)
+        source = re.sub(r'<g id="[^"]*"', "<g", source[source.index("<svg") :])
+        opening, _, rest = re.sub(r"\s+", " ", source).partition(">")
+        look = 'stroke-linejoin="round" style="max-width:100%;height:auto"'
+        return f'{opening} role="img" {look}><title>{_escaped(self.description)}</title>{rest.rstrip()}'
+
+    def _base64(self) -> str:
+        return base64.b64encode(self.png()).decode("ascii")
+
+    def html(self) -> str:
+        """An `<img>` element that holds its own data."""
+        return (
+            f'<img src="data:image/png;base64,{self._base64()}" alt="{_escaped(self.description)}"'
+            f' width="{self._width}" style="max-width:100%;height:auto">'
+        )
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write a file of the kind that the suffix names: PNG, SVG, PDF, or another of matplotlib's."""
+        kind = Path(path).suffix.lower().removeprefix(".") or "png"
+        if kind == "png":
+            content = self.png()
+        elif kind == "svg":
+            content = self.svg().encode()
+        else:
+            self._write(file := BytesIO(), kind)
+            content = file.getvalue()
+        Path(path).write_bytes(content)
+
+    def _repr_mimebundle_(
+        self, include: object = None, exclude: object = None
+    ) -> tuple[dict[str, str], dict[str, object]]:
+        # Only the image and the metadata depend on the machine's fonts, and nbval compares neither.
+        return (
+            {"image/png": self._base64(), "text/plain": self.description},
+            {"image/png": {"width": self._width, "alt": self.description}},
+        )

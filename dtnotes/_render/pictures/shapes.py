@@ -1,0 +1,116 @@
+"""The three shapes that a picture is made of. Lengths are in points, and y grows downwards."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, Self, TypeAlias
+
+from .fonts import ems
+
+Point: TypeAlias = tuple[float, float]
+
+_LINE_HEIGHT = 1.25  # in ems, as is the depth of the baseline below the top of a line
+_BASELINE = 0.96
+_HINTING = 1.03  # text can come out a little wider than its outlines once it is fitted to pixels
+
+
+@dataclass(frozen=True)
+class Pen:
+    colour: str
+    width: float
+    dashes: tuple[float, float] | None = None  # the lengths of a dash and of a gap
+
+
+@dataclass(frozen=True)
+class Label:
+    """One line of text, placed by the middle of its baseline."""
+
+    x: float
+    y: float
+    text: str
+    size: float
+    colour: str
+    bold: bool = False
+
+    def moved(self, right: float, down: float) -> Self:
+        return replace(self, x=self.x + right, y=self.y + down)
+
+
+@dataclass(frozen=True)
+class Block:
+    """A rectangle, placed by its top left corner. The role "node" marks the outline of a node."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+    fill: str
+    pen: Pen | None = None
+    radius: float = 0
+    role: Literal["node", "mark"] = "mark"
+
+    def moved(self, right: float, down: float) -> Self:
+        return replace(self, x=self.x + right, y=self.y + down)
+
+
+@dataclass(frozen=True)
+class Stroke:
+    """A chain of cubic Bézier curves: a start, then two control points and an end for each."""
+
+    points: tuple[Point, ...]
+    pen: Pen
+    role: Literal["branch", "mark"] = "mark"
+
+    def moved(self, right: float, down: float) -> Self:
+        return replace(self, points=tuple((x + right, y + down) for x, y in self.points))
+
+
+Shape: TypeAlias = Label | Block | Stroke
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """Shapes in the order in which they are painted, and the space that they take from the origin."""
+
+    width: float = 0
+    height: float = 0
+    shapes: tuple[Shape, ...] = ()
+
+    def at(self, x: float, y: float) -> list[Shape]:
+        return [shape.moved(x, y) for shape in self.shapes]
+
+
+def straight(start: Point, end: Point) -> tuple[Point, ...]:
+    return (start, start, end, end)
+
+
+def lettering(lines: Sequence[str], size: float, colour: str, bold: bool = False) -> Drawing:
+    """Centred lines of text."""
+    width = _HINTING * size * max((ems(line, bold) for line in lines), default=0)
+    labels = (
+        Label(width / 2, size * (_BASELINE + _LINE_HEIGHT * number), line, size, colour, bold)
+        for number, line in enumerate(lines)
+        if line
+    )
+    return Drawing(width, size * _LINE_HEIGHT * len(lines), tuple(labels))
+
+
+def column(parts: Iterable[Drawing], gap: float) -> Drawing:
+    """The parts that are not empty, one below another and centred."""
+    present = [part for part in parts if part.shapes]
+    width = max((part.width for part in present), default=0)
+    shapes, y = [], 0.0
+    for part in present:
+        shapes += part.at((width - part.width) / 2, y)
+        y += part.height + gap
+    return Drawing(width, max(y - gap, 0), tuple(shapes))
+
+
+def row(parts: Iterable[Drawing], gap: float) -> Drawing:
+    """The parts that are not empty, side by side and centred."""
+    present = [part for part in parts if part.shapes]
+    height = max((part.height for part in present), default=0)
+    shapes, x = [], 0.0
+    for part in present:
+        shapes += part.at(x, (height - part.height) / 2)
+        x += part.width + gap
+    return Drawing(max(x - gap, 0), height, tuple(shapes))

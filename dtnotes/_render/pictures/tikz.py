@@ -1,0 +1,66 @@
+"""A tree, written as TikZ."""
+
+from collections.abc import Callable
+
+from ..sketch import Sketch
+from .fitting import fit
+from .shapes import Block, Label, Pen, Shape, Stroke
+
+_WIDTH, _HEIGHT = 453, 623  # in points: a text block of 16 cm by 22 cm
+
+
+def _number(value: float) -> str:
+    return f"{round(value, 2):zg}"
+
+
+def _point(x: float, y: float) -> str:
+    return f"({_number(x)},{_number(y)})"
+
+
+def _colour(colour: str) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"{{rgb,255:red,{red};green,{green};blue,{blue}}}"
+
+
+def _pen_options(pen: Pen | None) -> list[str]:
+    if pen is None:
+        return []
+    options = [f"draw={_colour(pen.colour)}", f"line width={_number(pen.width)}bp"]
+    if pen.dashes:
+        options.append("dash pattern=on {}bp off {}bp".format(*map(_number, pen.dashes)))
+    return options
+
+
+def _command(shape: Shape, escape: Callable[[str], str]) -> str:
+    match shape:
+        case Label(x, y, text, size, colour, bold):
+            font = rf"\fontsize{{{_number(size)}bp}}{{{_number(size)}bp}}\selectfont" + r"\bfseries" * bold
+            return (
+                rf"\node[text={_colour(colour)}, font=\sffamily{font}] at {_point(x, y)} {{{escape(text)}}};"
+            )
+        case Block(x, y, width, height, fill, pen, radius):
+            options = [f"fill={_colour(fill)}", *_pen_options(pen)]
+            if radius:
+                options.append(f"rounded corners={_number(radius)}bp")
+            return rf"\path[{', '.join(options)}] {_point(x, y)} rectangle {_point(x + width, y + height)};"
+        case Stroke(points, pen):
+            start, *rest = (_point(*point) for point in points)
+            curves = (
+                " .. controls {} and {} .. {}".format(*rest[at : at + 3]) for at in range(0, len(rest), 3)
+            )
+            return rf"\path[{', '.join(_pen_options(pen))}] {start}{''.join(curves)};"
+
+
+def tree_tikz(sketch: Sketch, escape: Callable[[str], str]) -> str:
+    """A `tikzpicture` that fits an A4 page and needs no TikZ library. `escape` makes text safe for LaTeX.
+
+    Labels are measured in DejaVu Sans, which is wider than TeX's usual fonts, so they stay in their boxes.
+    """
+    drawing = fit(sketch, _WIDTH, _HEIGHT)
+    lines = [
+        r"\begin{tikzpicture}[x=1bp, y=-1bp, every node/.style={anchor=base, inner sep=0}]",
+        rf"\useasboundingbox (0,0) rectangle {_point(drawing.width, drawing.height)};",
+        *(_command(shape, escape) for shape in drawing.shapes),
+        r"\end{tikzpicture}",
+    ]
+    return "\n".join(lines)

@@ -1,0 +1,82 @@
+"""A tree, painted with matplotlib."""
+
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.patches import BoxStyle, PathPatch
+from matplotlib.path import Path
+from matplotlib.text import Text
+from matplotlib.transforms import Affine2D, ScaledTranslation
+
+from ..sketch import Sketch
+from .canvas import Picture, new_figure, replace_missing_glyphs
+from .fitting import fit
+from .fonts import font_families, weight
+from .shapes import Block, Drawing, Label, Pen, Shape, Stroke
+
+# In points: a notebook's column of 900 pixels, and a height that takes little scrolling.
+_WIDTH, _HEIGHT = 675, 780
+_POINTS_PER_INCH = 72
+
+
+def _patch(path: Path, fill: str, pen: Pen | None, role: str) -> PathPatch:
+    # A name that begins with an underscore tells nodes from branches, yet stays out of any legend.
+    patch = PathPatch(path, facecolor=fill, edgecolor="none", linewidth=0, linestyle="-", label=f"_{role}")
+    if pen:
+        patch.set(edgecolor=pen.colour, linewidth=pen.width, capstyle="butt", joinstyle="round", snap=False)
+        if pen.dashes:
+            # matplotlib counts dashes in line widths.
+            patch.set_linestyle((0, [length / pen.width for length in pen.dashes]))
+    return patch
+
+
+def _artist(shape: Shape) -> Artist:
+    match shape:
+        case Label(x, y, text, size, colour, bold):
+            font = FontProperties(font_families(), style="normal", weight=weight(bold), size=size)
+            return Text(
+                x, y, text, color=colour, ha="center", fontproperties=font, usetex=False, parse_math=False
+            )
+        case Block(x, y, width, height, fill, pen, radius, role):
+            corners = BoxStyle.Round(0, radius) if radius else BoxStyle.Square(0)
+            return _patch(corners(x, y, width, height, 1), fill, pen, role)
+        case Stroke(points, pen, role):
+            return _patch(Path(points, [Path.MOVETO] + [Path.CURVE4] * (len(points) - 1)), "none", pen, role)
+
+
+def _paint(drawing: Drawing, ax: Axes) -> None:
+    # Shapes are measured in points, as type is, and hang from the top of the axes. So the picture keeps its
+    # proportions at any resolution, and when a layout engine later moves or stretches the axes.
+    inches = Affine2D().translate(-drawing.width / 2, 0).scale(1 / _POINTS_PER_INCH, -1 / _POINTS_PER_INCH)
+    transform = inches + ax.figure.dpi_scale_trans + ScaledTranslation(0.5, 1, ax.transAxes)
+    artists = [_artist(shape) for shape in drawing.shapes]
+    for artist in artists:
+        artist.set_transform(transform)
+        artist.set_clip_on(False)
+        artist.set_in_layout(False)
+        ax.add_artist(artist)
+    ax.set_axis_off()
+    replace_missing_glyphs(artist for artist in artists if isinstance(artist, Text))
+
+
+def _on_own_figure(sketch: Sketch) -> tuple[Figure, Axes]:
+    drawing = fit(sketch, _WIDTH, _HEIGHT)
+    figure = new_figure(drawing.width / _POINTS_PER_INCH, drawing.height / _POINTS_PER_INCH)
+    figure.set_layout_engine("none")
+    ax = figure.add_axes((0, 0, 1, 1))
+    _paint(drawing, ax)
+    return figure, ax
+
+
+def draw_tree(sketch: Sketch, ax: Axes | None = None) -> Axes:
+    """Draw the tree within `ax`, folded as far as that takes, or else on a figure of just its size."""
+    if ax is None:
+        return _on_own_figure(sketch)[1]
+    width, height = ax.bbox.size * _POINTS_PER_INCH / ax.figure.dpi
+    _paint(fit(sketch, width, height), ax)
+    return ax
+
+
+def tree_picture(sketch: Sketch) -> Picture:
+    return Picture(_on_own_figure(sketch)[0], sketch.description)

@@ -1,0 +1,129 @@
+"""What is wrong with a rendered figure, measured on what matplotlib really draws."""
+
+import warnings
+from itertools import combinations
+from unittest import mock
+
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.font_manager import findfont, get_font
+from matplotlib.patches import Patch
+from matplotlib.path import Path
+from matplotlib.text import Text
+from matplotlib.transforms import Affine2D, Bbox
+
+SMALLEST_TYPE = 7
+
+
+def _draw(figure):
+    """The outline of each text that is drawn. A figure holds others, such as ticks out of range."""
+    canvas = figure.canvas if isinstance(figure.canvas, FigureCanvasAgg) else FigureCanvasAgg(figure)
+    with (
+        mock.patch.object(Text, "draw", autospec=True, side_effect=Text.draw) as draw,
+        warnings.catch_warnings(),
+    ):
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        canvas.draw()
+        drawn = dict.fromkeys(call.args[0] for call in draw.call_args_list)
+        renderer = canvas.get_renderer()
+        return {
+            text: _outline(text, renderer) for text in drawn if text.get_visible() and text.get_text().strip()
+        }
+
+
+def _outline(text, renderer):
+    """The rectangle of a text, turned as the text is, less the pixel that rounding may add on each side."""
+    # Text's own method leaves out the arrow of an annotation.
+    extent = upright = Text.get_window_extent(text, renderer)
+    if angle := text.get_rotation():
+        text.set_rotation(0)
+        upright = Text.get_window_extent(text, renderer)
+        text.set_rotation(angle)
+    size = np.maximum(upright.size - 2, 0.1)
+    place = (
+        Affine2D()
+        .translate(-0.5, -0.5)
+        .scale(*size)
+        .rotate_deg(angle)
+        .translate(*extent.get_points().mean(0))
+    )
+    return place.transform_path(Path.unit_rectangle())
+
+
+def _patches(figure, label):
+    patches = [patch for patch in figure.findobj(Patch) if patch.get_label() == label]
+    return {patch: patch.get_transform().transform_path(patch.get_path()) for patch in patches}
+
+
+def _bounds(path):
+    return Bbox([path.vertices.min(axis=0), path.vertices.max(axis=0)])
+
+
+def _within(inner, outer):
+    return outer.contains(*inner.min) and outer.contains(*inner.max)
+
+
+def _missing_glyphs(text):
+    fonts = []
+    for family in text.get_fontfamily():
+        properties = text.get_fontproperties().copy()
+        properties.set_family([family])
+        fonts.append(get_font(findfont(properties)))
+    characters = sorted(set(text.get_text()) - {"\n"})
+    return [
+        character
+        for character in characters
+        if not any(font.get_char_index(ord(character)) for font in fonts)
+    ]
+
+
+def _text_faults(figure, outlines, bounds):
+    for text in outlines:
+        name = repr(text.get_text())
+        if text.get_fontsize() < SMALLEST_TYPE:
+            yield f"small type: {name} is {text.get_fontsize():g} pt"
+        if missing := _missing_glyphs(text):
+            yield f"missing glyph: {missing} in {name}"
+        clip = text.get_clip_box() if text.get_clip_on() else None
+        if not all(_within(bounds[text], frame) for frame in (figure.bbox, clip) if frame is not None):
+            yield f"clipped: {name}"
+    for one, other in combinations(outlines, 2):
+        if bounds[one].overlaps(bounds[other]) and outlines[one].intersects_path(outlines[other]):
+            yield f"overlap: {one.get_text()!r} and {other.get_text()!r}"
+
+
+def _tree_faults(figure, texts):
+    nodes = {patch: _bounds(path).padded(-0.5) for patch, path in _patches(figure, "_node").items()}
+    # A node is painted just before its own texts, so a text within any other node is on the wrong one.
+    owners, latest = {}, None
+    for artist in figure.findobj(lambda artist: artist in nodes or artist in texts):
+        latest = artist if artist in nodes else latest
+        owners[artist] = latest
+
+    def name(node):
+        return next((repr(text.get_text()) for text in texts if owners.get(text) is node), "a node")
+
+    for node, frame in nodes.items():
+        if not (_within(frame, figure.bbox) and _within(frame, node.axes.bbox)):
+            yield f"clipped: the node of {name(node)}"
+        for text, extent in texts.items():
+            if frame.overlaps(extent) and not (_within(extent, frame) and owners.get(text) is node):
+                yield f"overlap: {text.get_text()!r} and the node of {name(node)}"
+    for one, other in combinations(nodes, 2):
+        if nodes[one].overlaps(nodes[other]):
+            yield f"overlap: the nodes of {name(one)} and {name(other)}"
+
+    for branch in _patches(figure, "_branch").values():
+        reach = _bounds(branch)
+        for artist, frame in (nodes | texts).items():
+            if reach.overlaps(frame) and branch.intersects_bbox(frame, filled=False):
+                what = f"the node of {name(artist)}" if artist in nodes else repr(artist.get_text())
+                yield f"crossed: a branch runs through {what}"
+
+
+def faults(figure) -> list[str]:
+    """Small type, missing glyphs, and clipped or overlapping text in any figure; in a tree, also nodes that
+    overlap or leave their axes, text that spills from a node, and branches that run through anything."""
+    outlines = _draw(figure)
+    bounds = {text: _bounds(outline) for text, outline in outlines.items()}
+    return [*_text_faults(figure, outlines, bounds), *_tree_faults(figure, bounds)]
