@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from io import BytesIO, StringIO
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import matplotlib
 from matplotlib.axis import Axis
@@ -28,16 +28,28 @@ from .palette import PAPER
 __all__ = ["Picture", "finish", "font_families", "new_figure", "replace_missing_glyphs"]
 
 _PIXELS_PER_INCH = 96  # as CSS counts them
-_DENSITY = 2
+_DPI = 2 * _PIXELS_PER_INCH
 _NAMED_GLYPHS = 5
+# A user's own settings must not crop a picture or make it need their fonts. The salt fixes the SVG's ids.
+_SAVING: dict[Any, object] = {
+    "figure.autolayout": False,
+    "figure.constrained_layout.use": False,
+    "savefig.bbox": "standard",
+    "svg.fonttype": "path",
+    "svg.hashsalt": "dtnotes",
+    "pdf.fonttype": 3,
+}
 
 
-def new_figure(width: float, height: float) -> Figure:
+def new_figure(
+    width: float, height: float, *, layout: Literal["constrained", "none"] = "constrained"
+) -> Figure:
     """A figure of so many inches that pyplot knows nothing of, so it is freed like any other object.
 
     It is white, so that it reads in a dark theme, and its layout keeps labels from being cut off.
     """
-    figure = Figure((width, height), facecolor=PAPER, layout="constrained")
+    # The type stubs leave out "none", which matplotlib documents.
+    figure = Figure((width, height), facecolor=PAPER, layout=layout)  # type: ignore[arg-type]
     FigureCanvasAgg(figure)
     return figure
 
@@ -116,24 +128,15 @@ class Picture:
         return round(self.figure.get_figwidth() * _PIXELS_PER_INCH)
 
     def _write(self, file: BytesIO | StringIO, kind: str, **options: Any) -> None:
-        # A user's own settings must not crop the picture, see through it, or make it depend on their fonts.
-        settings = {
-            "savefig.bbox": "standard",
-            "svg.fonttype": "path",
-            "svg.hashsalt": "dtnotes",
-            "pdf.fonttype": 3,
-        }
-        with matplotlib.rc_context(settings):
-            dpi = _DENSITY * _PIXELS_PER_INCH
-            self.figure.savefig(file, format=kind, dpi=dpi, facecolor=PAPER, transparent=False, **options)
+        with matplotlib.rc_context(_SAVING):
+            self.figure.savefig(file, format=kind, dpi=_DPI, facecolor=PAPER, transparent=False, **options)
 
     def png(self) -> bytes:
         """With two pixels to each one of the page, so that it is crisp on a high-density screen."""
-        dpi = _DENSITY * _PIXELS_PER_INCH
         raw = BytesIO()
         self._write(raw, "png", pil_kwargs={"compress_level": 0})
         with Image.open(raw) as image:
-            return png.encode(image, dpi)
+            return png.encode(image, _DPI)
 
     def svg(self) -> str:
         """An `<svg>` element that can stand inside a page, and needs no font."""

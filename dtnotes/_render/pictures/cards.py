@@ -37,11 +37,11 @@ def _grey(position: int) -> str:
     return (LINE, FAINT, FADED)[position % 3]
 
 
-def _paint(box: Box) -> tuple[str, Pen]:
+def _paint(box: Box, *, leaf: bool) -> tuple[str, Pen]:
     """The fill and the outline."""
     if box.state == "pruned":
         fill, pen = WASH, Pen(FAINT, 0.9)
-    elif box.children or box.state == "open":
+    elif not leaf or box.state == "open":
         fill, pen = PAPER, Pen(MUTED, 0.9)
     else:
         colour = NEUTRAL if box.winner is None else class_colour(box.winner)
@@ -83,7 +83,8 @@ def _content(box: Box, style: Style, *, folded: bool) -> Drawing:
     title = _text(box.title, style.size, style.line_width, style, ink, bold=not style.tight)
     note_width = round(max(title.width / style.small, 0.75 * style.line_width, 7))
     tally = lettering(wrap(box.tally, note_width + 2, min(3, style.most_lines)), style.small, ink)
-    rows = _text(box.rows, style.small, note_width, style, muted)
+    # In braces, as a set: bare numbers would read as more counts.
+    rows = _text(box.rows and f"{{{box.rows}}}", style.small, note_width, style, muted)
     hidden = _hidden_note(box.leaves, style) if folded else Drawing()
 
     if style.sideways and (folded or not box.children):
@@ -98,8 +99,9 @@ def _content(box: Box, style: Style, *, folded: bool) -> Drawing:
     return column([title, chart, column([tally, rows, hidden], 0)], 0.2 * style.size)
 
 
-def node_card(box: Box, style: Style, *, folded: bool) -> Card:
-    body = _framed(_content(box, style, folded=folded), style, *_paint(box), rounded=not box.children)
+def node_card(box: Box, style: Style, *, leaf: bool, folded: bool) -> Card:
+    body = _framed(_content(box, style, folded=folded), style, *_paint(box, leaf=leaf), rounded=leaf)
+    # Sideways, a long value costs less on one line than on two, unless the style is short of width.
     width = style.line_width * (2 if style.sideways and style.line_width > 10 else 1)
     ink = FADED if box.state == "pruned" else INK
     label = _text(box.edge, style.medium, width, style, ink, bold=box.highlighted)

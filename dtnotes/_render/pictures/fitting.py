@@ -19,11 +19,15 @@ _WHOLE_STYLES = (
     Style(10, 14, sideways=True),
     Style(9, 14, sideways=True),
     Style(9, 8, sideways=True),
-    Style(8.5, 7),
-    Style(8, 6),
+    Style(9, 8, squeezed=True),
+    Style(8.5, 7, squeezed=True),
+    Style(8, 7, squeezed=True),
     Style(8, 14, sideways=True),
     Style(8, 7, sideways=True),
-    Style(7, 6),
+    Style(7.5, 7, squeezed=True),
+    Style(7.5, 10, squeezed=True),
+    Style(7, 7, squeezed=True),
+    Style(7, 10, squeezed=True),
     Style(7, 14, sideways=True),
     Style(7, 6, sideways=True),
 )
@@ -32,6 +36,9 @@ _FOLDED_STYLES = (
     Style(8, 14, sideways=True, most_lines=4),
     Style(8, 7, sideways=True, most_lines=4),
 )
+# Crowding is worth it for a tree that nearly fits. A large one would only become harder to read.
+_NEARLY_WHOLE = Style(7.5, 7, squeezed=True, most_lines=4)
+_FEW_LEAVES = 40
 _LAST_RESORT = Style(7, 7, most_lines=2)
 _UPRIGHT_BONUS = 1.3  # books draw trees from the top, so turning one has to show clearly more
 
@@ -50,7 +57,8 @@ def fit(sketch: Sketch, width: float, height: float) -> Drawing:
             if (page := Page(sketch, style, width, height)).fits(everything):
                 return page.draw(everything)
 
-    pages = [Page(sketch, style, width, height) for style in _FOLDED_STYLES]
+    styles = (*_FOLDED_STYLES, _NEARLY_WHOLE) if sketch.box(0).leaves <= _FEW_LEAVES else _FOLDED_STYLES
+    pages = [Page(sketch, style, width, height) for style in styles]
     views = {page: view for page in pages if (view := unfold(sketch, page.fits))}
     if views:
         best = max(views, key=lambda page: _worth(sketch, views[page], page.style))

@@ -7,11 +7,12 @@ A label stands squarely before its card and a branch bends only in its own band,
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from .cards import Card
 from .shapes import Drawing, Point, Shape, Stroke, straight
 from .style import Style
-from .tidy import tidy
+from .tidy import levels, squeezed, tidy
 
 _CLEARANCE = 1.5  # between a label and the line on either side of it, in points
 
@@ -29,13 +30,19 @@ class _Level:
 class Layout:
     """Measures at once and draws on request, since most layouts are tried and thrown away."""
 
-    def __init__(self, cards: Sequence[Card], children: Sequence[Sequence[int]], style: Style) -> None:
+    def __init__(
+        self, cards: Sequence[Card], children: Sequence[Sequence[int]], style: Style, width: float
+    ) -> None:
         self._cards, self._children, self._style = cards, children, style
         self._stub = 0.45 * style.size
         self._clearance = _CLEARANCE * (2 if style.sideways else 1)
         breadths = [max(self._breadth(card.body), self._breadth(card.label)) for card in cards]
         gap = style.size * (0.45 if style.sideways else 0.6 if style.tight else 1.2)
-        self._centres = tidy(children, breadths, gap)
+        if style.squeezed:
+            # A hair less, so that an error in the last digit cannot make the result too wide.
+            self._centres = squeezed(children, breadths, gap, width - 0.01)
+        else:
+            self._centres = tidy(children, breadths, gap)
         self._levels = self._stack_levels()
         breadth = max(centre + own / 2 for centre, own in zip(self._centres, breadths, strict=True))
         self.width, self.height = self._point(breadth, max(level.end for level in self._levels.values()))
@@ -54,19 +61,19 @@ class Layout:
 
     def _stack_levels(self) -> dict[int, _Level]:
         """The level of each node."""
-        levels = {0: _Level(0, 0, 0, self._depth(self._cards[0].body))}
-        parents = [0]
-        while links := [(parent, child) for parent in parents for child in self._children[parent]]:
-            nodes = [child for _, child in links]
+        stacked = {0: _Level(0, 0, 0, self._depth(self._cards[0].body))}
+        least, most = (1.4, 3) if self._style.tight else (2, 5)  # the depth of the bends, in ems
+        if self._style.sideways:
+            most *= 2
+        for parents, nodes in pairwise(levels(self._children)):
+            links = ((parent, child) for parent in parents for child in self._children[parent])
             swing = max(abs(self._centres[child] - self._centres[parent]) for parent, child in links)
-            least, most = (1.4, 3) if self._style.tight else (2, 5)
-            bends = levels[parents[0]].end
+            bends = stacked[parents[0]].end
             labels = bends + min(max(0.22 * swing, least * self._style.size), most * self._style.size)
             cards = labels + max(map(self._label_depth, nodes))
             end = cards + max(self._depth(self._cards[node].body) for node in nodes)
-            levels |= dict.fromkeys(nodes, _Level(bends, labels, cards, end))
-            parents = nodes
-        return levels
+            stacked |= dict.fromkeys(nodes, _Level(bends, labels, cards, end))
+        return stacked
 
     def _placed(self, drawing: Drawing, node: int, depth: float) -> list[Shape]:
         return drawing.at(*self._point(self._centres[node] - self._breadth(drawing) / 2, depth))

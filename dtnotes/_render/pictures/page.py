@@ -11,7 +11,7 @@ from .legend import caption, legend, listed_classes
 from .shapes import Drawing, column
 from .style import Style
 
-_MARGIN = 4.0
+_MARGIN = 6.0
 _FOOTER_WIDTH = 320  # points; a legend may be this wide below a narrower tree
 
 
@@ -32,8 +32,18 @@ class Page:
         self._sketch, self._keyed = sketch, keyed
         self._width, self._height = width - 2 * _MARGIN, height - 2 * _MARGIN
         self._gap = 1.3 * style.size
-        self._card = cache(lambda node, folded: node_card(sketch.box(node), style, folded=folded))
+        self._card = cache(self._new_card)
         self._legend = cache(lambda classes, states, width: legend(sketch, classes, states, style, width))
+
+    def _new_card(self, node: int, folded: bool) -> Card:
+        box = self._sketch.box(node)
+        leaf = not box.children or (box.state != "pruned" and self._cut_off(box))
+        return node_card(box, self.style, leaf=leaf, folded=folded)
+
+    def _cut_off(self, box: Box) -> bool:
+        """Whether all that lies below a node was pruned, which has made a leaf of it."""
+        states = (self._sketch.box(child).state for child in box.children)
+        return all(state in ("pruned", "absent") for state in states)
 
     def _plan(self, view: View) -> _Plan:
         cards: list[Card] = []
@@ -48,9 +58,8 @@ class Page:
             return len(cards) - 1
 
         def show(node: int, parent: int | None) -> tuple[int, int]:
-            return node, add(
-                self._card(node, bool(self._sketch.box(node).children) and node not in view), parent
-            )
+            folded = bool(self._sketch.box(node).children) and node not in view
+            return node, add(self._card(node, folded), parent)
 
         queue = [show(0, None)]
         for node, place in queue:
@@ -63,7 +72,7 @@ class Page:
                 if shown:
                     add(surplus_card(surplus, leaves, self.style), place)
 
-        layout = Layout(cards, children, self.style)
+        layout = Layout(cards, children, self.style, self._width)
         return _Plan(boxes, layout, self._footer(boxes, hidden, layout.width))
 
     def _footer(self, boxes: list[Box], hidden: int, tree_width: float) -> Drawing:

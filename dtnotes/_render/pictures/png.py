@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 from PIL import Image
 
 _PALETTE_SIZE = 256
+_UNSEEN_ERROR = 0.8  # a mean squared error per pixel; below it, more colours only make a larger file
+_UNSEEN_DISTANCE = 40  # in RGB, for the few pixels at the edge of a letter
 _MOST_COLOURS = 20_000  # more than this is a photograph or a gradient, which a palette would band
 
 
@@ -27,6 +29,8 @@ def _palette(
         distances = ((channels - channels[:, kept[-1], None]) ** 2).sum(axis=0)
         nearest[distances < errors] = place
         errors = np.minimum(errors, distances)
+        if errors @ counts < _UNSEEN_ERROR * counts.sum() and errors.max() < _UNSEEN_DISTANCE**2:
+            break
     return kept, nearest
 
 

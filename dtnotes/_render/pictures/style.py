@@ -10,6 +10,7 @@ class Style:
     size: float  # of a name, in points; all spacing is in proportion to it
     line_width: float  # in ems, at which a name is wrapped
     sideways: bool = False  # the root is on the left, not on top
+    squeezed: bool = False  # subtrees may lean, to fit the width
     most_lines: int = 12
 
     @property

@@ -7,7 +7,7 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.patches import BoxStyle, PathPatch
 from matplotlib.path import Path
 from matplotlib.text import Text
-from matplotlib.transforms import Affine2D, ScaledTranslation
+from matplotlib.transforms import Affine2D, BboxTransformTo, ScaledTranslation
 
 from ..sketch import Sketch
 from .canvas import Picture, new_figure, replace_missing_glyphs
@@ -34,7 +34,7 @@ def _patch(path: Path, fill: str, pen: Pen | None, role: str) -> PathPatch:
 def _artist(shape: Shape) -> Artist:
     match shape:
         case Label(x, y, text, size, colour, bold):
-            font = FontProperties(font_families(), style="normal", weight=weight(bold), size=size)
+            font = FontProperties(family=font_families(), style="normal", weight=weight(bold), size=size)
             return Text(
                 x, y, text, color=colour, ha="center", fontproperties=font, usetex=False, parse_math=False
             )
@@ -49,7 +49,8 @@ def _paint(drawing: Drawing, ax: Axes) -> None:
     # Shapes are measured in points, as type is, and hang from the top of the axes. So the picture keeps its
     # proportions at any resolution, and when a layout engine later moves or stretches the axes.
     inches = Affine2D().translate(-drawing.width / 2, 0).scale(1 / _POINTS_PER_INCH, -1 / _POINTS_PER_INCH)
-    transform = inches + ax.figure.dpi_scale_trans + ScaledTranslation(0.5, 1, ax.transAxes)
+    top = ScaledTranslation(0.5, 1, BboxTransformTo(ax.bbox))
+    transform = inches + ax.figure.dpi_scale_trans + top
     artists = [_artist(shape) for shape in drawing.shapes]
     for artist in artists:
         artist.set_transform(transform)
@@ -62,8 +63,7 @@ def _paint(drawing: Drawing, ax: Axes) -> None:
 
 def _on_own_figure(sketch: Sketch) -> tuple[Figure, Axes]:
     drawing = fit(sketch, _WIDTH, _HEIGHT)
-    figure = new_figure(drawing.width / _POINTS_PER_INCH, drawing.height / _POINTS_PER_INCH)
-    figure.set_layout_engine("none")
+    figure = new_figure(drawing.width / _POINTS_PER_INCH, drawing.height / _POINTS_PER_INCH, layout="none")
     ax = figure.add_axes((0, 0, 1, 1))
     _paint(drawing, ax)
     return figure, ax
@@ -73,8 +73,8 @@ def draw_tree(sketch: Sketch, ax: Axes | None = None) -> Axes:
     """Draw the tree within `ax`, folded as far as that takes, or else on a figure of just its size."""
     if ax is None:
         return _on_own_figure(sketch)[1]
-    width, height = ax.bbox.size * _POINTS_PER_INCH / ax.figure.dpi
-    _paint(fit(sketch, width, height), ax)
+    points = _POINTS_PER_INCH / ax.figure.dpi
+    _paint(fit(sketch, ax.bbox.width * points, ax.bbox.height * points), ax)
     return ax
 
 

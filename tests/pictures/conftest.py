@@ -1,0 +1,36 @@
+import logging
+import warnings
+
+import pytest
+from matplotlib import MatplotlibDeprecationWarning, get_data_path
+from matplotlib.font_manager import fontManager
+
+from dtnotes._render.pictures import fonts, wrapping
+
+
+def forget_fonts():
+    for cached in (fonts._families, fonts._advance, wrapping.wrap, fontManager._findfont_cached):
+        cached.cache_clear()
+
+
+@pytest.fixture
+def no_system_fonts():
+    """A machine with only the fonts that come with matplotlib."""
+    installed = fontManager.ttflist
+    fontManager.ttflist = [face for face in installed if face.fname.startswith(get_data_path())]
+    forget_fonts()
+    yield
+    fontManager.ttflist = installed
+    forget_fonts()
+
+
+@pytest.fixture(autouse=True)
+def silence(caplog):
+    """A warning or a line of log would land in a student's notebook."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("error", UserWarning)
+        warnings.simplefilter("error", RuntimeWarning)
+        warnings.simplefilter("error", MatplotlibDeprecationWarning)
+        yield
+    noise = [record for record in caplog.get_records("call") if record.levelno >= logging.WARNING]
+    assert [record.getMessage() for record in noise if "findfont" in record.getMessage()] == []

@@ -1,0 +1,61 @@
+from itertools import pairwise
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dtnotes._render.pictures.fonts import ems
+from dtnotes._render.pictures.tidy import levels, squeezed, tidy
+from dtnotes._render.pictures.wrapping import wrap
+
+
+@st.composite
+def trees(draw):
+    """The children and the breadth of each node."""
+    children = [[]]
+    for node in range(1, draw(st.integers(1, 40))):
+        children[draw(st.integers(0, node - 1))].append(node)
+        children.append([])
+    return children, [draw(st.floats(5, 90)) for _ in children]
+
+
+@given(trees(), st.floats(50, 900))
+def test_nodes_keep_their_order_and_their_distance(tree, room):
+    children, breadths = tree
+    for centres in (tidy(children, breadths, 4), squeezed(children, breadths, 4, room)):
+        starts = [centre - breadth / 2 for centre, breadth in zip(centres, breadths, strict=True)]
+        assert min(starts) == pytest.approx(0, abs=1e-6)
+        for level in levels(children):
+            assert all(
+                starts[right] - starts[left] - breadths[left] > 3.99 for left, right in pairwise(level)
+            )
+
+
+def test_a_subtree_tucks_in_below_a_leaf():
+    assert tidy([[1, 2], [], [3, 4], [], []], [10] * 5, gap=0) == [10, 5, 15, 10, 20]
+
+
+def test_squeezing_leans_a_chain_into_its_room():
+    chain = [[1, 2], [], [3, 4], [], [5, 6], [], []]
+    assert max(tidy(chain, [10] * 7, gap=0)) == 25
+    assert max(squeezed(chain, [10] * 7, gap=0, room=24)) == pytest.approx(19)
+
+
+@given(st.text("ab W-_/:≤$\\晴天，（）\n", max_size=80), st.integers(4, 20))
+def test_wrapping_loses_nothing(text, width):
+    assert "".join("".join(wrap(text, width, 100)).split()) == "".join(text.split())
+
+
+def test_chinese_wraps_without_stranding_its_punctuation():
+    lines = wrap("第一档：收入较低，（含）无收入。" * 2, 4, 20)
+    assert max(map(ems, lines)) < 4.1
+    assert not any(line[0] in "：，）。" or line[-1] == "（" for line in lines)
+
+
+def test_a_sign_stays_with_its_number():
+    assert wrap("≤ -123456.789", 6, 4) == ("≤ -123456.789",)
+
+
+def test_a_label_that_is_cut_short_keeps_both_ends():
+    first, last = wrap("start " + "and so on " * 5000 + "finish", 10, 2)
+    assert (first[:5], last[0], last[-6:]) == ("start", "…", "finish")
