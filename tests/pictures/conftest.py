@@ -30,6 +30,8 @@ def silence(caplog):
     with warnings.catch_warnings():
         warnings.simplefilter("error", UserWarning)
         warnings.simplefilter("error", RuntimeWarning)
+        # Old matplotlib calls pyparsing by names that it has since deprecated, which Python hides by default.
+        warnings.simplefilter("ignore", DeprecationWarning)
         warnings.simplefilter("error", MatplotlibDeprecationWarning)
         yield
     noise = [record for record in caplog.get_records("call") if record.levelno >= logging.WARNING]

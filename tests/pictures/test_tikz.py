@@ -57,3 +57,4 @@ def test_xelatex_compiles_it(tmp_path):
     )
     assert done.returncode == 0, done.stdout[-2000:]
     assert "Overfull" not in done.stdout
+    assert "Missing character" not in (tmp_path / "trees.log").read_text(encoding="utf-8", errors="replace")

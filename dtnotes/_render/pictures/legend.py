@@ -46,7 +46,8 @@ def legend(
 
     def words(text: object, colour: str = INK, bold: bool = False) -> Drawing:
         lines = wrap(str(text), min(width / size - 3, 30), min(style.most_lines, 3), bold)
-        return lettering(lines, size, colour, bold)
+        # Flush, so that a name stays by its swatch in a narrower font than it was measured in.
+        return lettering(lines, size, colour, bold, flush=True)
 
     def entry(text: object, fill: str, pen: Pen | None = None) -> Drawing:
         length = size * (1.7 if pen else 0.95)

@@ -22,7 +22,7 @@ class Pen:
 
 @dataclass(frozen=True)
 class Label:
-    """One line of text, placed by the middle of its baseline."""
+    """One line of text, placed by the middle of its baseline, or by its left end if it is `flush`."""
 
     x: float
     y: float
@@ -30,6 +30,7 @@ class Label:
     size: float
     colour: str
     bold: bool = False
+    flush: bool = False
 
     def moved(self, right: float, down: float) -> Self:
         return replace(self, x=self.x + right, y=self.y + down)
@@ -83,11 +84,21 @@ def straight(start: Point, end: Point) -> tuple[Point, ...]:
     return (start, start, end, end)
 
 
-def lettering(lines: Sequence[str], size: float, colour: str, bold: bool = False) -> Drawing:
-    """Centred lines of text."""
+def lettering(
+    lines: Sequence[str], size: float, colour: str, bold: bool = False, *, flush: bool = False
+) -> Drawing:
+    """Lines of text, centred or else flush left."""
     width = _HINTING * size * max((ems(line, bold) for line in lines), default=0)
     labels = (
-        Label(width / 2, size * (_BASELINE + _LINE_HEIGHT * number), line, size, colour, bold)
+        Label(
+            0 if flush else width / 2,
+            size * (_BASELINE + _LINE_HEIGHT * number),
+            line,
+            size,
+            colour,
+            bold,
+            flush,
+        )
         for number, line in enumerate(lines)
         if line
     )

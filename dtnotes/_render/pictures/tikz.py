@@ -1,5 +1,6 @@
 """A tree, written as TikZ."""
 
+import re
 from collections.abc import Callable
 
 from ..sketch import Sketch
@@ -7,6 +8,8 @@ from .fitting import fit
 from .shapes import Block, Label, Pen, Shape, Stroke
 
 _WIDTH, _HEIGHT = 453, 623  # in points: a text block of 16 cm by 22 cm
+# TeX's text fonts lack these and drop them without an error, which would change what a branch means.
+_SIGNS = {"≤": r"\leq", "≥": r"\geq", "≠": r"\neq", "≈": r"\approx", "∈": r"\in", "∉": r"\notin"}
 
 
 def _number(value: float) -> str:
@@ -31,13 +34,21 @@ def _pen_options(pen: Pen | None) -> list[str]:
     return options
 
 
+def _typeset(text: str, escape: Callable[[str], str]) -> str:
+    pieces = filter(None, re.split(f"([{''.join(_SIGNS)}])", text))
+    return "".join(f"${_SIGNS[piece]}$" if piece in _SIGNS else escape(piece) for piece in pieces)
+
+
 def _command(shape: Shape, escape: Callable[[str], str]) -> str:
     match shape:
-        case Label(x, y, text, size, colour, bold):
+        case Label(x, y, text, size, colour, bold, flush):
             font = rf"\fontsize{{{_number(size)}bp}}{{{_number(size)}bp}}\selectfont" + r"\bfseries" * bold
-            return (
-                rf"\node[text={_colour(colour)}, font=\sffamily{font}] at {_point(x, y)} {{{escape(text)}}};"
-            )
+            options = [
+                f"anchor={'base west' if flush else 'base'}",
+                f"text={_colour(colour)}",
+                rf"font=\sffamily{font}",
+            ]
+            return rf"\node[{', '.join(options)}] at {_point(x, y)} {{{_typeset(text, escape)}}};"
         case Block(x, y, width, height, fill, pen, radius):
             options = [f"fill={_colour(fill)}", *_pen_options(pen)]
             if radius:
@@ -58,7 +69,7 @@ def tree_tikz(sketch: Sketch, escape: Callable[[str], str]) -> str:
     """
     drawing = fit(sketch, _WIDTH, _HEIGHT)
     lines = [
-        r"\begin{tikzpicture}[x=1bp, y=-1bp, every node/.style={anchor=base, inner sep=0}]",
+        r"\begin{tikzpicture}[x=1bp, y=-1bp, every node/.style={inner sep=0}]",
         rf"\useasboundingbox (0,0) rectangle {_point(drawing.width, drawing.height)};",
         *(_command(shape, escape) for shape in drawing.shapes),
         r"\end{tikzpicture}",

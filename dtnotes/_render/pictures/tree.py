@@ -33,10 +33,17 @@ def _patch(path: Path, fill: str, pen: Pen | None, role: str) -> PathPatch:
 
 def _artist(shape: Shape) -> Artist:
     match shape:
-        case Label(x, y, text, size, colour, bold):
+        case Label(x, y, text, size, colour, bold, flush):
             font = FontProperties(family=font_families(), style="normal", weight=weight(bold), size=size)
             return Text(
-                x, y, text, color=colour, ha="center", fontproperties=font, usetex=False, parse_math=False
+                x,
+                y,
+                text,
+                color=colour,
+                ha="left" if flush else "center",
+                fontproperties=font,
+                usetex=False,
+                parse_math=False,
             )
         case Block(x, y, width, height, fill, pen, radius, role):
             corners = BoxStyle.Round(0, radius) if radius else BoxStyle.Square(0)
