@@ -19,12 +19,14 @@ def build(table: RawTable, options: Options, name: str = "") -> Dataset:
     if table.rows.empty:
         raise TableError(say("tables.no_rows", source=table.source))
     roles = assign_roles(table, options)
-    table = _labelled(table, roles)
+    if table.labels is None:
+        table = replace(table, labels=pd.RangeIndex(1, len(table.rows) + 1))
     # A row with no class may be a footnote or a line of totals, so it goes before it can sway the kinds.
-    table = _with_known_target(table, roles)
+    table = _labelled(_with_known_target(table, roles), roles)
+    # Once a target is known to be numeric, NA is no class either.
     table = _with_known_target(_with_kinds(table, roles), roles)
 
-    target = table.columns[table.names.index(roles.target)]
+    target = table.column(roles.target)
     features = tuple(column for column in table.columns if column is not target)
     describe(table, features, roles, options)
     warn_of_slips(table, roles, options)
@@ -42,15 +44,15 @@ def build(table: RawTable, options: Options, name: str = "") -> Dataset:
 
 def _labelled(table: RawTable, roles: Roles) -> RawTable:
     """The table with its row labels, and with only its features and target as columns."""
-    labels = pd.RangeIndex(1, len(table.rows) + 1) if table.labels is None else table.labels
+    labels = table.labels
     if roles.index is not None:
-        labels = labels_from(table.columns[table.names.index(roles.index)])
+        labels = labels_from(kinds.occurring(table.column(roles.index)))
     kept = tuple(column for column in table.columns if column.name not in (roles.index, *roles.ignored))
     return replace(table, columns=kept, labels=labels)
 
 
 def _with_known_target(table: RawTable, roles: Roles) -> RawTable:
-    known = table.columns[table.names.index(roles.target)].known()
+    known = table.column(roles.target).known()
     if not known.any():
         raise TableError(say("tables.empty_target", source=table.source, column=roles.target))
     if not known.all():

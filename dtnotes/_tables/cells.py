@@ -90,6 +90,6 @@ def _factorize(name: Name, cells: "pd.Series[Any]") -> tuple[NDArray[Any], NDArr
     return codes, _scalars(distinct)
 
 
-def _scalars(distinct: "pd.Index[Any]") -> NDArray[Any]:
+def _scalars(distinct: Any) -> NDArray[Any]:
     """Floats keep their own width, which decides the decimals that they stand for."""
-    return distinct.to_numpy(dtype=None if distinct.dtype.kind == "f" else object)
+    return np.asarray(distinct, dtype=None if distinct.dtype.kind == "f" else object)

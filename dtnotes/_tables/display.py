@@ -37,9 +37,8 @@ def series(column: Column) -> "pd.Series[Any]":
         numbers = pd.Series(column.cells, copy=True)
         return numbers.astype("int64" if complete else "Int64") if all_whole(column.cells) else numbers
     if column.kind == "ordered":
-        return pd.Series(
-            pd.Categorical.from_codes(column.cells, pd.Index(column.values), ordered=True), copy=True
-        )
+        levels: pd.Index[Any] = pd.Index(column.values)
+        return pd.Series(pd.Categorical.from_codes(column.cells.copy(), levels, ordered=True))
     cells = pd.Series(np.array([*column.values, np.nan], dtype=object).take(column.cells))
     if complete or all(isinstance(value, str) for value in column.values):
         return cells.infer_objects()

@@ -67,6 +67,8 @@ def ordered(column: Column, levels: Sequence[object], table: RawTable) -> Column
 
 def occurring(column: Column) -> Column:
     """The column without the values that no row holds."""
+    if column.kind == "numeric":
+        return column
     held = np.flatnonzero(column.tally()).tolist()
     return column if len(held) == len(column.values) else _arranged(column, held, column.kind)
 

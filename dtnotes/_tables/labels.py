@@ -28,9 +28,15 @@ def counts_rows(column: Column, start: int = 1) -> bool:
 def labels_from(column: Column) -> "pd.Index[Any]":
     """The column as labels. Plain whole numbers become numbers, so that `rows([1, 2])` finds them."""
     if column.kind != "numeric" and all(_is_plain_integer(str(value)) for value in column.values):
-        column = Column(column.name, "nominal", column.cells, tuple(map(int, column.values)))
-    return pd.Index(series(column), name=None if column.name == "" else column.name)
+        column = Column(
+            column.name,
+            "nominal",
+            column.cells,
+            tuple(int(str(value).partition(".")[0]) for value in column.values),
+        )
+    labels: pd.Index[Any] = pd.Index(series(column), name=None if column.name == "" else column.name)
+    return labels
 
 
 def _is_plain_integer(text: str) -> bool:
-    return re.fullmatch(r"0|[1-9][0-9]{0,17}", text) is not None
+    return re.fullmatch(r"(0|[1-9][0-9]{0,17})(\.0*)?", text) is not None

@@ -15,8 +15,9 @@ from .cells import clean, gather
 from .column import Column, Name
 from .errors import TableError, a_few, excerpt
 from .labels import counts_rows
+from .limits import check_shape
 from .names import header_name
-from .numerals import number
+from .numerals import DecimalMark, number
 from .raw import Notes, RawTable
 
 # How many rows are searched for the header.
@@ -29,7 +30,8 @@ class Page:
 
     top: Sequence[Sequence[str]]  # the header comes last
     body: Sequence["pd.Series[Any]"]  # columns, padded to one length
-    widths: NDArray[Any] | None = None  # how many cells each row of the body had before that
+    widths: NDArray[Any] | None  # how many cells each row of the body had before that
+    decimal_mark: DecimalMark | None
 
 
 def find_header(rows: Sequence[Sequence[str]], source: object) -> int:
@@ -43,17 +45,24 @@ def find_header(rows: Sequence[Sequence[str]], source: object) -> int:
     tally = Counter(size for size in sizes if size > 1)
     usual = max(tally, key=lambda size: (tally[size], size))
     first_full = next(position for position, size in enumerate(sizes) if size >= usual)
+    # A header may lack a name or two, and a title may hold a comma or two.
     for position, size in enumerate(sizes[:first_full]):
-        set_apart = 0 in sizes[position:first_full] and size < usual - 1
+        set_apart = 0 in sizes[position:first_full] and _reach(rows[position]) < _reach(rows[first_full])
         if size > max(1, usual / 2) and not set_apart and not head[position][0].startswith("#"):
             return position
     return first_full
 
 
-def page_of(rows: Sequence[Sequence[str]], header: int) -> Page:
+def _reach(row: Sequence[object]) -> int:
+    """The length of a row, without the empty cells at its end."""
+    return max((position for position, cell in enumerate(row, start=1) if clean(str(cell))), default=0)
+
+
+def page_of(rows: Sequence[Sequence[str]], header: int, source: object, mark: DecimalMark | None) -> Page:
     body = rows[header + 1 :]
+    check_shape(len(body), max(map(len, rows)), source)
     columns = [pd.Series(cells, dtype=object) for cells in zip_longest(*body, fillvalue="")]
-    return Page(rows[: header + 1], columns, np.array([len(row) for row in body], dtype=np.intp))
+    return Page(rows[: header + 1], columns, np.array([len(row) for row in body], dtype=np.intp), mark)
 
 
 def read_page(page: Page, source: object, notes: Notes, *, lettered: bool = False) -> RawTable:
@@ -68,7 +77,7 @@ def read_page(page: Page, source: object, notes: Notes, *, lettered: bool = Fals
     columns = [gather("", cells) for cells in page.body]
     columns += [gather("", nothing)] * (len(names) - len(columns))
     rows = pd.RangeIndex(len(page.top) + 1, len(page.top) + 1 + len(nothing))
-    table = RawTable(source, tuple(columns), rows, notes)
+    table = RawTable(source, tuple(columns), rows, notes, decimal_mark=page.decimal_mark)
 
     keep = _holds_data(table, names)
     if not keep.any():
@@ -124,7 +133,7 @@ def _fitted(names: list[Name], widths: NDArray[Any], table: RawTable) -> list[Na
         first = table.columns[0]
         if counts_rows(first) or counts_rows(first, start=0):
             return ["", *names]
-    needed = max(position for position, name in enumerate(names, start=1) if name != "")
+    needed = _reach(names)
     ragged = widths < needed
     for column in table.columns[len(names) :]:
         ragged |= column.known()
@@ -165,4 +174,5 @@ def _letters(position: int) -> str:
 
 
 def _heading_is_data(column: Column) -> bool:
-    return number(column.name) is not None or column.name in column.values or counts_rows(column, start=2)
+    recurs = column.name in column.values and (column.cells == column.values.index(column.name)).any()
+    return bool(recurs) or number(column.name) is not None or counts_rows(column, start=2)

@@ -6,8 +6,9 @@ from .errors import TableError
 MEGABYTES = 500
 ROWS = 5_000_000
 COLUMNS = 2_000
-# Empty cells take memory but next to no room in a file, so the limits above do not imply this one.
+# Empty cells take memory but next to no room in a file, so the limits above do not imply these.
 CELLS = 250_000_000
+SHEET_CELLS = 25_000_000
 
 
 def check_bytes(size: int, source: object) -> None:
@@ -15,11 +16,15 @@ def check_bytes(size: int, source: object) -> None:
         raise TableError(say("tables.too_large", source=source, limit=MEGABYTES))
 
 
-def check_shape(rows: int, columns: int, source: object) -> None:
+def check_sheet(rows: int, columns: int, source: object) -> None:
+    check_shape(rows, columns, source, cells=SHEET_CELLS)
+
+
+def check_shape(rows: int, columns: int, source: object, *, cells: int | None = None) -> None:
     for key, size, limit in (
         ("tables.too_many_rows", rows, ROWS),
         ("tables.too_many_columns", columns, COLUMNS),
-        ("tables.too_many_cells", rows * columns, CELLS),
+        ("tables.too_many_cells", rows * columns, cells or CELLS),
     ):
         if size > limit:
             raise TableError(say(key, source=source, limit=f"{limit:,}"))

@@ -65,10 +65,10 @@ def load(
     if not isinstance(source, str | os.PathLike):
         raise TableError(say("tables.bad_source", type=type(source).__name__))
 
-    if source in BUILT_IN and not Path(source).is_file():
+    if isinstance(source, str) and source in BUILT_IN and not Path(source).is_file():
         with speaking(language or current_language()):
-            table = read_built_in(str(source), current_language())
-        return _finish(table, options, str(source))
+            table = read_built_in(source, current_language())
+        return _finish(table, options, source)
     name = Path(source).name
     return _finish(_read_bytes(_contents(source), name, options), options, name)
 
@@ -84,21 +84,20 @@ def load_bytes(content: bytes, name: str, **options: Any) -> Dataset:
 
 
 def _contents(source: "str | os.PathLike[str]") -> bytes:
-    path = Path(os.path.expanduser(source))  # noqa: PTH111 (Path.expanduser raises on "~$book.xlsx")
+    given = os.fspath(source)
+    path = Path(given).expanduser() if given.startswith(("~/", f"~{os.sep}")) else Path(given)
     try:
+        if not given or not path.exists():
+            raise _not_found(path, given)
         if path.is_dir():
-            raise TableError(say("tables.folder", source=source))
+            raise TableError(say("tables.folder", source=given))
         check_bytes(path.stat().st_size, path.name)
         with path.open("rb") as file:
             # A pipe has no size to check beforehand.
             return file.read() if path.is_file() else file.read(MEGABYTES * 1_000_000 + 1)
-    except (FileNotFoundError, ValueError) as error:
-        if isinstance(error, TableError):
-            raise
-        raise _not_found(path, os.fspath(source)) from None
     except OSError as error:
         raise TableError(
-            say("tables.unreadable", source=excerpt(source, 200), reason=error.strerror)
+            say("tables.unreadable", source=excerpt(given, 200), reason=error.strerror)
         ) from None
 
 

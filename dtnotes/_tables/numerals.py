@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -15,6 +16,7 @@ DecimalMark: TypeAlias = Literal[".", ","]
 # These are missing among numbers, and words among words.
 NO_NUMBER = frozenset({"none", "na", "n/a", "#n/a", "<na>", "null", "nan", "-", "--", "–", "—", "."})
 
+_POWERS_OF_TEN = np.array([float(10**power) for power in range(11)])
 _SIGNS = str.maketrans("−–－＋．", "---+.")
 _PLAIN = re.compile(r"[-+]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?|inf|infinity)", re.ASCII | re.IGNORECASE)
 _GROUPED = {
@@ -56,16 +58,22 @@ def numbers(values: Sequence[Value], mark: DecimalMark) -> list[float | None]:
 def decimal_marks(values: Sequence[Value]) -> tuple[DecimalMark, ...]:
     """The mark under which most of these cells are numbers. Both, if they tie and yet disagree."""
     marked = [value for value in values if isinstance(value, str) and ("," in value or "." in value)]
-    failures_with_point = numbers(marked, ".").count(None)
-    # Two failures settle nothing, but this spares a column of 100,000 decimals a second reading.
-    if not failures_with_point and any(number(value, ",") is None for value in marked):
-        return (".",)
-    failures_with_comma = numbers(marked, ",").count(None)
-    if failures_with_comma < failures_with_point:
-        return (",",)
-    if failures_with_comma == failures_with_point and any(map(reads_two_ways, marked)):
+    with_point = _failures(marked, ".", most=len(marked))
+    with_comma = _failures(marked, ",", most=with_point + 1)
+    if with_comma == with_point and any(map(reads_two_ways, marked)):
         return (".", ",")
-    return (".",)
+    return (",",) if with_comma < with_point else (".",)
+
+
+def _failures(values: Sequence[Value], mark: DecimalMark, most: int) -> int:
+    return sum(1 for _ in islice((value for value in values if number(value, mark) is None), most))
+
+
+def evident_mark(cells: Sequence[str]) -> DecimalMark | None:
+    """The decimal mark of a table, if some cell is a number under only one of the two."""
+    marks: tuple[DecimalMark, ...] = (",", ".")
+    telling = [cell for cell in cells if ("," in cell or "." in cell) and not reads_two_ways(cell)]
+    return next((mark for mark in marks if any(number(cell, mark) is not None for cell in telling)), None)
 
 
 def reads_two_ways(value: Value) -> bool:
@@ -76,5 +84,17 @@ def reads_two_ways(value: Value) -> bool:
 
 def widen(narrow: NDArray[np.floating[Any]]) -> NDArray[np.float64]:
     """Narrow floats as the shortest decimals that they stand for: float32 0.1 is 0.1, not 0.10000000149."""
-    distinct, positions = np.unique(narrow, return_inverse=True)
-    return distinct.astype(str).astype(np.float64)[positions]
+    wide = narrow.astype(np.float64)
+    pending = np.isfinite(wide) & (wide != 0)
+    if narrow.dtype == np.float32:
+        # Printing is slow, so try rounding to 6, 7, 8 and 9 digits. In this range every step is exact
+        # but the division, which is correctly rounded.
+        rows = np.flatnonzero((np.abs(wide) > 1e-4) & (np.abs(wide) < 1e6))
+        scale = _POWERS_OF_TEN[5 - np.floor(np.log10(np.abs(wide[rows]))).astype(np.intp)]
+        for _ in range(4):
+            rounded = np.rint(wide[rows] * scale) / scale
+            fits = rounded.astype(np.float32) == narrow[rows]
+            wide[rows[fits]], pending[rows[fits]] = rounded[fits], False
+            rows, scale = rows[~fits], scale[~fits] * 10
+    wide[pending] = narrow[pending].astype(str).astype(np.float64)
+    return wide

@@ -83,6 +83,9 @@ class RawTable:
     def names(self) -> list[Name]:
         return [column.name for column in self.columns]
 
+    def column(self, name: Name) -> Column:
+        return self.columns[self.names.index(name)]
+
     def take(self, keep: NDArray[np.bool_]) -> "RawTable":
         if keep.all():
             return self

@@ -1,6 +1,7 @@
 """Notes on how a table was read, and warnings about what is probably a slip."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -15,6 +16,7 @@ from .roles import Roles
 _MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
 _DATE = re.compile(rf"\d{{4}}[-/]\d\d?[-/]\d\d?|\d\d?-{_MONTH}|{_MONTH}-\d\d|\d\d?月\d\d?日")
 _AMOUNT = re.compile(r"-?[$€£¥￥] ?-?[\d.,]+|-?[\d.,]+ ?(?:[%％€元岁℃]|°C?|[kcm]?[gm])")
+_TOTALS = ("total", "totals", "grand total", "合计", "总计", "合計", "總計")
 # In a shorter column, cells may all differ by chance.
 _ENOUGH_ROWS = 5
 
@@ -38,27 +40,36 @@ def describe(table: RawTable, features: Sequence[Column], roles: Roles, options:
 
 
 def warn_of_slips(table: RawTable, roles: Roles, options: Options) -> None:
+    first = table.columns[0]
+    if first.kind != "numeric" and first.name not in table.settled:
+        _warn_of_totals(first, table)
     for column in table.columns:
         if column.name in table.settled:
             continue
-        slips = [*_differences_of_case(column), *_dates(column, table)]
+        slips = [*_lookalikes(column), *_dates(column, table)]
         if not roles.declared(column.name):
             slips += _numbers_read_as_words(column)
-            could_label = column is table.columns[0] and options.index is None and roles.index is None
+            could_label = column is first and options.index is None and roles.index is None
             if not slips and column.name != roles.target:
                 slips += _identifiers(column, could_label=could_label and len(table.columns) > 2)
         for slip in slips:
             table.notes.warn(slip)
 
 
+def _warn_of_totals(first: Column, table: RawTable) -> None:
+    last = int(first.cells[-1])
+    if last >= 0 and str(first.values[last]).casefold() in _TOTALS and first.tally()[last] == 1:
+        table.notes.warn(say("tables.totals", place=table.place(-1, first.name), value=first.values[last]))
+
+
 def _is_given(column: Column, table: RawTable, roles: Roles) -> bool:
     return column.name in table.settled or roles.declared(column.name)
 
 
-def _differences_of_case(column: Column) -> Iterator[Text]:
+def _lookalikes(column: Column) -> Iterator[Text]:
     spellings: dict[str, list[str]] = {}
     for value in map(str, column.values):
-        spellings.setdefault(value.casefold(), []).append(value)
+        spellings.setdefault(unicodedata.normalize("NFKC", value).casefold().rstrip(".。"), []).append(value)
     if alike := [" / ".join(group) for group in spellings.values() if len(group) > 1]:
         yield say("tables.letter_case", column=column.name, values=a_few(alike))
 
@@ -79,7 +90,9 @@ def _numbers_read_as_words(column: Column) -> Iterator[Text]:
         yield say("tables.units", column=column.name, value=column.values[0])
         return
     words = [value for value in column.values if number(value) is None]
-    if words and len(column.values) >= 10 * len(words):
+    if words and all(number(word, ",") is not None for word in words):
+        yield say("tables.mixed_marks", column=column.name, value=words[0])
+    elif words and len(column.values) >= 10 * len(words):
         yield say("tables.mostly_numbers", column=column.name, value=excerpt(words[0]))
 
 

@@ -56,7 +56,7 @@ def assign_roles(table: RawTable, options: Options) -> Roles:
             )
 
     if options.index is None:
-        index = _label_column(table, ignored)
+        index = _label_column(table, ignored, target)
         if index in (target, *categorical, *numeric, *ordered):
             index = None
     remaining = [name for name in table.names if name != index and name not in ignored]
@@ -65,11 +65,14 @@ def assign_roles(table: RawTable, options: Options) -> Roles:
     return Roles(remaining[-1] if target is None else target, index, ignored, categorical, numeric, ordered)
 
 
-def _label_column(table: RawTable, ignored: Sequence[Name]) -> Name | None:
+def _label_column(table: RawTable, ignored: Sequence[Name], target: Name | None) -> Name | None:
     if table.label_column is not None:
         return table.label_column
-    first, *others = table.columns
-    beside_other_features = sum(column.name not in ignored for column in others) >= 2
-    if first.name not in table.settled and beside_other_features and counts_rows(first):
-        return first.name
-    return None
+    first = table.columns[0]
+    others = [name for name in table.names[1:] if name not in ignored]
+    if first.name in table.settled or len(others) < 2:
+        return None
+    # A line of totals or of units has no class, and no number either.
+    classed = table.column(others[-1] if target is None else target).known()
+    numbered = counts_rows(first) or (0 < classed.sum() < len(classed) and counts_rows(first.take(classed)))
+    return first.name if numbered else None

@@ -2,37 +2,42 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import islice
 
-_SEPARATORS = (",", "\t", ";", "|", "，", "；", "、", " ")
+from .cells import clean
+from .numerals import DecimalMark, evident_mark, reads_two_ways
+
+_MARKS = ("\t", ";", ",", "|", "；", "，", "、")
 _NARROW = {"，": ",", "；": ";", "、": ","}
-_SAMPLE_CHARACTERS = 200_000
-_SAMPLE_LINES = 20
+_WIDE = {",": "，", ";": "；"}
 
 _QUOTED = r'"(?:[^"]|"")*"'
 _SPACES = re.compile(r"[^\S\n\t]+")
-_RULE = re.compile(r"(?=.*\|)(?=.*-)[-|:+\s]+")
+_PADDING = re.compile(rf" ?([{''.join(_MARKS)}]) ?")
+_MARKDOWN_RULE = re.compile(r"(?=.*\|)(?=.*-)[-|:+\s]+")
 
 
 def _sample(text: str) -> list[str]:
-    lines = [line for line in text[:_SAMPLE_CHARACTERS].split("\n", 5 * _SAMPLE_LINES)[:-1] if line.strip()]
-    if text.count("\n", 0, _SAMPLE_CHARACTERS) < 5 * _SAMPLE_LINES:
-        lines = [line for line in text[:_SAMPLE_CHARACTERS].split("\n") if line.strip()]
-    return lines
+    return list(islice(filter(str.strip, text[:200_000].split("\n")), 24))
 
 
 def find_separator(text: str) -> str:
-    """One of the usual separators; a space stands for any run of spaces."""
+    """One of the usual separators. A space stands for any run of spaces."""
     import clevercsv
 
-    # The end of the sample is clear of any title.
-    lines = [_SPACES.sub(" ", line).strip(" ") for line in _sample(text)[-_SAMPLE_LINES:]]
-    usual = [mark for mark in _SEPARATORS if 2 * sum(mark in line for line in lines) >= len(lines)]
+    # Quoted text and padding are taken out, since they may hold anything.
+    sample = re.sub(_QUOTED, "x", "\n".join(_sample(text)))
+    lines = [_PADDING.sub(r"\1", _SPACES.sub(" ", line)).strip(" ") for line in sample.split("\n")]
+    usual = [mark for mark in (*_MARKS, " ") if 2 * sum(mark in line for line in lines) >= len(lines)]
+    if len(usual) < 2:
+        return usual[0] if usual else ","
+    evenness = {mark: _evenness(line.count(mark) for line in lines) for mark in usual}
+    best = [mark for mark in usual if evenness[mark] == max(evenness.values())]
     # Beside another separator, spaces belong to the labels.
-    candidates = [mark for mark in usual if mark != " "] or usual or [","]
-    if len(candidates) == 1:
-        return candidates[0]
-    dialect = clevercsv.Detector().detect("\n".join(lines), delimiters=candidates)
-    return dialect.delimiter if dialect and dialect.delimiter else candidates[0]
+    best = [mark for mark in best if mark != " "] or best
+    dialect = clevercsv.Detector().detect("\n".join(lines), delimiters=best) if len(best) > 1 else None
+    return dialect.delimiter if dialect and dialect.delimiter else best[0]
 
 
 def with_narrow_separators(text: str, separator: str) -> tuple[str, str]:
@@ -41,33 +46,39 @@ def with_narrow_separators(text: str, separator: str) -> tuple[str, str]:
     Where the narrow ones alone make an even table, the full-width ones are part of the labels.
     """
     narrow = _NARROW.get(separator, separator)
-    wide = separator if separator in _NARROW else {",": "，", ";": "；"}.get(separator)
+    wide = _WIDE.get(separator) if separator == narrow else separator
     if wide is None or wide not in text:
         return text, separator
     lines = [re.sub(_QUOTED, "", line) for line in _sample(text)]
-    alone = _evenness([line.count(narrow) for line in lines])
-    together = _evenness([line.count(narrow) + line.count(wide) for line in lines])
+    alone = _evenness(line.count(narrow) for line in lines)
+    together = _evenness(line.count(narrow) + line.count(wide) for line in lines)
     if separator == narrow and alone >= together:
         return text, separator
+    if separator == wide and _evenness(line.count(wide) for line in lines) >= together and narrow in text:
+        # The same the other way round: it is the narrow ones that are in the labels.
+        narrow = "\t"
     return re.sub(f"{_QUOTED}|{wide}", lambda found: narrow if found[0] == wide else found[0], text), narrow
 
 
-def _evenness(counts: list[int]) -> int:
+def _evenness(counts: Iterable[int]) -> int:
     """How many lines agree on their number of separators."""
     return max(Counter(filter(None, counts)).values(), default=0)
 
 
 def is_markdown(text: str) -> bool:
-    return any(
-        _RULE.fullmatch(line) and "--" in line.replace(":", "-") for line in _sample(text)[:_SAMPLE_LINES]
-    )
+    return any(map(_is_rule, _sample(text)))
+
+
+def _is_rule(line: str) -> bool:
+    """Whether this is the line below a Markdown header, and not a row of dashes that mean "unknown"."""
+    return bool(_MARKDOWN_RULE.fullmatch(line)) and re.search(r"--|:-|-:|^\s*\|-", line) is not None
 
 
 def markdown_rows(text: str) -> list[list[str]]:
-    """One row for each line, so that messages can count them. The rule below the header is a blank one."""
-    rows: list[list[str]] = []
+    """One row for each line, so that messages can count them. Rules are blank rows."""
+    rows = []
     for line in map(str.strip, text.split("\n")):
-        if line.startswith("```") or (_RULE.fullmatch(line) and "--" in line.replace(":", "-")):
+        if line.startswith("+-") or _is_rule(line):
             line = ""
         cells = re.split(r"(?<!\\)\|", re.sub(r"^\||(?<!\\)\|$", "", line))
         rows.append([cell.replace(r"\|", "|") for cell in cells])
@@ -75,13 +86,23 @@ def markdown_rows(text: str) -> list[list[str]]:
 
 
 def spaced_rows(text: str) -> list[list[str]]:
-    """Cut at every gap, or, if that gives a more even table, only at gaps of two spaces or more."""
-    narrow = re.compile(rf"{_QUOTED}(?!\S)|\S+")
-    wide = re.compile(rf"{_QUOTED}(?!\S)|\S+(?: \S+)*")
+    """Cut at every gap or, if that gives a more even table, only at gaps of two spaces or more."""
+    word = re.compile(rf"{_QUOTED}(?!\S)|\S+")
+    phrase = re.compile(rf'{_QUOTED}(?!\S)|\S+(?: [^\s"]\S*)*')
     lines = _sample(text)
-    cell = max(narrow, wide, key=lambda each: _evenness([len(each.findall(line)) - 1 for line in lines]))
+    cell = max(word, phrase, key=lambda each: _evenness(len(each.findall(line)) - 1 for line in lines))
     return [[_unquoted(each) for each in cell.findall(line)] for line in text.split("\n")]
 
 
 def _unquoted(cell: str) -> str:
     return cell[1:-1].replace('""', '"') if re.fullmatch(_QUOTED, cell) else cell
+
+
+def decimal_mark(head: Sequence[Sequence[str]], separator: str) -> DecimalMark | None:
+    """How this file writes decimals, as far as its separator and its first rows show."""
+    if separator == ",":
+        return "."
+    cells = [clean(cell) for row in head for cell in row if "," in cell or "." in cell]
+    # Spreadsheets write semicolons because the comma is taken.
+    european = separator == ";" and any("," in cell and reads_two_ways(cell) for cell in cells)
+    return evident_mark(cells) or ("," if european else None)

@@ -26,4 +26,4 @@ def _lots(rows: int, seed: int) -> NDArray[np.uint64]:
     state = np.uint64(seed % 2**64) + np.arange(1, rows + 1, dtype=np.uint64) * _GOLDEN_RATIO
     state = (state ^ (state >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     state = (state ^ (state >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return state ^ (state >> np.uint64(31))
+    return np.asarray(state ^ (state >> np.uint64(31)), dtype=np.uint64)

@@ -2,53 +2,59 @@
 
 import io
 import zipfile
-from collections.abc import Iterable
-from contextlib import suppress
+import zlib
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
+from xml.etree.ElementTree import ParseError
 
 from .._messages import say, suggestion
+from .archives import Merge, check_archive, open_document_merges
 from .cells import scalar
 from .errors import TableError
 from .layout import HEAD, find_header, page_of, read_page
-from .limits import check_bytes, check_shape
+from .limits import check_sheet
+from .numerals import DecimalMark, evident_mark
 from .raw import Notes, RawTable
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
 
-Merge: TypeAlias = tuple[tuple[int, int], tuple[int, int]]  # (top, left), (bottom, right)
-
-_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_ZIP = b"PK\x03\x04"
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 
 def is_workbook(content: bytes) -> bool:
     """By its first bytes, since many a ".xls" is text and the odd ".csv" is a workbook."""
-    return content.startswith(_SIGNATURES)
+    return content.startswith((_ZIP, _OLD_EXCEL))
 
 
 def read_workbook(content: bytes, wanted: str | int | None, source: object, notes: Notes) -> RawTable:
     from python_calamine import CalamineError, CalamineWorkbook, PasswordError
 
-    with suppress(zipfile.BadZipFile), zipfile.ZipFile(io.BytesIO(content)) as archive:
-        check_bytes(sum(member.file_size for member in archive.infolist()), source)
+    zipped = content.startswith(_ZIP)
     try:
+        if zipped:
+            check_archive(content, source)
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
             sheet = _sheet(book, wanted, source, notes)
             last_row, last_column = sheet.end or (0, 0)
-            check_shape(last_row + 1 - HEAD, last_column + 1, source)
-            rows = [[_as_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
-            merges = sheet.merged_cell_ranges or []
+            check_sheet(last_row + 1, last_column + 1, source)
+            cells = sheet.to_python(skip_empty_area=False)
+            merges = sheet.merged_cell_ranges
+        if merges is None:
+            merges = list(open_document_merges(content, sheet.name)) if zipped else []
     except PasswordError:
         raise TableError(say("tables.password", source=source)) from None
-    except CalamineError:
+    except (CalamineError, zipfile.BadZipFile, zlib.error, ParseError, EOFError):
         raise TableError(say("tables.bad_workbook", source=source)) from None
 
+    rows = [[_as_text(cell) for cell in row] for row in cells]
     header = _unmerge(rows, merges, source)
     if any(bottom > header for _, (bottom, _) in merges):
         notes.add(say("tables.merged"))
-    page = replace(page_of(rows, header), widths=None)
-    return read_page(page, source, notes, lettered=True)
+    page = page_of(rows, header, source, _decimal_mark(cells))
+    return read_page(replace(page, widths=None), source, notes, lettered=True)
 
 
 def _sheet(
@@ -84,6 +90,13 @@ def _as_text(cell: object) -> str:
     if isinstance(cell, bool):
         return str(cell).upper()
     return repr(cell).removesuffix(".0") if isinstance(cell, float) else str(scalar(cell))
+
+
+def _decimal_mark(cells: Sequence[Sequence[object]]) -> DecimalMark | None:
+    """How numbers stored as text write their decimals. Beside true fractions it cannot be a comma."""
+    mark = evident_mark([cell for row in cells[:HEAD] for cell in row if isinstance(cell, str)])
+    fractions = (cell for row in cells for cell in row if isinstance(cell, float) and not cell.is_integer())
+    return None if mark == "," and any(fractions) else mark
 
 
 def _unmerge(rows: list[list[str]], merges: Iterable[Merge], source: object) -> int:

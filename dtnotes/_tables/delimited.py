@@ -1,0 +1,133 @@
+"""CSV and its relatives. The csv module reads a short file, and the top of a long one; pandas the rest."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from .._messages import say
+from .cells import GAPS
+from .column import Name
+from .errors import TableError
+from .layout import HEAD, Page, find_header, page_of
+from .limits import ROWS, check_shape
+from .names import find
+from .numerals import DecimalMark
+from .separators import decimal_mark
+
+_BLOCK = 2**18
+_GAPS_AMONG_NUMBERS = [*GAPS, "NA", "N/A", "None", "null", "NULL"]
+# From 3.1 on pandas always rounds correctly, and warns when asked to.
+_PANDAS = tuple(map(int, pd.__version__.split(".")[:2]))
+_CORRECT_ROUNDING: dict[str, Any] = {"float_precision": "round_trip"} if _PANDAS < (3, 1) else {}
+
+
+def delimited_page(content: bytes, separator: str, spelled: Sequence[Name], source: object) -> Page:
+    """Cut UTF-8 text into cells. The columns in `spelled` stay text, whatever they hold."""
+    widths = _widths(content, separator, source)
+    try:
+        head = list(islice(_records(content, separator), min(HEAD, len(widths))))
+    except csv.Error:
+        raise TableError(say("tables.not_text", source=source)) from None
+    header = find_header(head, source)
+    mark = decimal_mark(head, separator)
+    if len(widths) <= HEAD:
+        return page_of(head, header, source, mark)
+
+    top, width = head[: header + 1], int(widths.max())
+    check_shape(len(widths) - len(top), width, source)
+    numeric = _plainly_numeric(top[-1], head[len(top) :], mark, spelled)
+    return Page(top, _parse(_below(top, content), separator, width, numeric, mark), widths[len(top) :], mark)
+
+
+def _records(content: bytes, separator: str) -> Iterator[list[str]]:
+    """The rows, and then a blank one, which a quotation mark that is never closed will swallow."""
+    lines = io.TextIOWrapper(io.BytesIO(content), encoding="utf-8")
+    return csv.reader(chain(lines, ["\n"]), delimiter=separator, skipinitialspace=True)
+
+
+def _widths(content: bytes, separator: str, source: object) -> NDArray[np.intp]:
+    """The number of cells in each row. pandas pads a short row without a word, so they are counted here."""
+    if b'"' not in content and len(content) > _BLOCK:
+        return _unquoted_widths(content, separator, source)
+    widths: list[int] = []
+    try:
+        for record in islice(_records(content, separator), ROWS + 2 * HEAD):
+            widths.append(len(record))
+    except csv.Error:
+        raise TableError(say("tables.open_quote", source=source, row=len(widths) + 1)) from None
+    check_shape(len(widths) - HEAD, 1, source)
+    if widths[-1]:
+        raise TableError(say("tables.open_quote", source=source, row=len(widths)))
+    return np.array(widths[:-1], dtype=np.intp)
+
+
+def _unquoted_widths(content: bytes, separator: str, source: object) -> NDArray[np.intp]:
+    """The same, much faster, where every separator counts."""
+    file, widths, rows = io.BytesIO(content), [], 0
+    while block := file.read(_BLOCK) + file.readline():
+        characters = np.frombuffer(block.removesuffix(b"\n") + b"\n", dtype=np.uint8)
+        ends = np.flatnonzero(characters == ord("\n"))
+        separators_before = np.searchsorted(np.flatnonzero(characters == ord(separator)), ends)
+        widths.append(np.diff(separators_before, prepend=0) + 1)
+        rows += len(ends)
+        check_shape(rows - HEAD, 1, source)
+    return np.concatenate(widths)
+
+
+def _plainly_numeric(
+    names: Sequence[str], rows: Sequence[Sequence[str]], mark: DecimalMark | None, spelled: Sequence[Name]
+) -> list[int]:
+    """The columns that start with nothing but numbers, and whose spelling nobody asked to keep."""
+    plain = re.compile(rf" *[-+]?[0-9]*[{mark or '.'}]?[0-9]+([eE][-+]?[0-9]+)? *")
+
+    def starts_with_numbers(position: int) -> bool:
+        cells = [
+            row[position] for row in rows if position < len(row) and row[position] not in _GAPS_AMONG_NUMBERS
+        ]
+        return bool(cells) and all(map(plain.fullmatch, cells))
+
+    return [at for at, name in enumerate(names) if find(name, spelled) is None and starts_with_numbers(at)]
+
+
+def _below(top: Sequence[Sequence[str]], content: bytes) -> io.BytesIO:
+    """The file, wound on past its first rows. A quoted title or heading may hold line breaks."""
+    file = io.BytesIO(content)
+    for _ in range(sum(1 + "".join(row).count("\n") for row in top)):
+        file.readline()
+    return file
+
+
+def _parse(
+    body: io.BytesIO, separator: str, width: int, numeric: Sequence[int], mark: DecimalMark | None
+) -> list["pd.Series[Any]"]:
+    """The columns of a long file. pandas parses the `numeric` ones, and leaves the rest as typed."""
+    gaps: dict[Any, list[str]] = dict.fromkeys(numeric, _GAPS_AMONG_NUMBERS)
+    start = body.tell()
+    try:
+        frame = pd.read_csv(
+            body,
+            sep=separator,
+            header=None,
+            names=range(width),
+            dtype={position: np.float64 if position in numeric else object for position in range(width)},
+            na_values=gaps,
+            keep_default_na=False,
+            skip_blank_lines=False,
+            skipinitialspace=True,
+            decimal=mark or ".",
+            **_CORRECT_ROUNDING,
+        )
+    except ValueError:
+        if not numeric:
+            raise
+        # Something further down is no plain number. Read as text, it can be understood or pointed out.
+        body.seek(start)
+        return _parse(body, separator, width, (), mark)
+    return [cells for _, cells in frame.items()]

@@ -1,0 +1,31 @@
+"""What the tests of tables share."""
+
+import warnings
+from pathlib import Path
+
+from dtnotes._tables import TableWarning, load, load_bytes
+
+CASES = Path(__file__).parents[1] / "cases"
+
+
+def quietly(source, **options):
+    """Load a path, text or bytes, for a test that is not about warnings."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", TableWarning)
+        return (
+            load_bytes(source, "t.csv", **options) if isinstance(source, bytes) else load(source, **options)
+        )
+
+
+def cells(data):
+    """The table as plain lists by column name, with None for a missing cell."""
+    frame = data.frame.astype(object)
+    return frame.where(frame.notna(), None).to_dict("list")
+
+
+def kinds(data):
+    return [column.kind for column in data._columns]
+
+
+def values(data, feature):
+    return data._columns[data._position(feature)].values
