@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import warnings
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
@@ -43,7 +44,12 @@ def delimited_page(content: bytes, separator: str, spelled: Sequence[Name], sour
     top, width = head[: header + 1], int(widths.max())
     check_shape(len(widths) - len(top), width, source)
     numeric = _plainly_numeric(top[-1], head[len(top) :], mark, spelled)
-    return Page(top, _parse(_below(top, content), separator, width, numeric, mark), widths[len(top) :], mark)
+    try:
+        body = _parse(_below(top, content), separator, width, numeric, mark)
+    except (pd.errors.ParserError, UnicodeDecodeError):
+        # pandas trips on long runs of blank lines, and on a byte-order mark below the header.
+        return page_of(list(islice(_records(content, separator), len(widths))), header, source, mark)
+    return Page(top, body, widths[len(top) :], mark)
 
 
 def _records(content: bytes, separator: str) -> Iterator[list[str]]:
@@ -110,13 +116,13 @@ def _parse(
     """The columns of a long file. pandas parses the `numeric` ones, and leaves the rest as typed."""
     gaps: dict[Any, list[str]] = dict.fromkeys(numeric, _GAPS_AMONG_NUMBERS)
     start = body.tell()
-    try:
+    with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
         frame = pd.read_csv(
             body,
             sep=separator,
             header=None,
             names=range(width),
-            dtype={position: np.float64 if position in numeric else object for position in range(width)},
+            dtype={position: object for position in range(width) if position not in numeric},
             na_values=gaps,
             keep_default_na=False,
             skip_blank_lines=False,
@@ -124,10 +130,9 @@ def _parse(
             decimal=mark or ".",
             **_CORRECT_ROUNDING,
         )
-    except ValueError:
-        if not numeric:
-            raise
-        # Something further down is no plain number. Read as text, it can be understood or pointed out.
-        body.seek(start)
-        return _parse(body, separator, width, (), mark)
-    return [cells for _, cells in frame.items()]
+    parsed = [position for position in numeric if frame[position].dtype.kind in "if"]
+    if len(parsed) == len(numeric):
+        return [cells for _, cells in frame.items()]
+    # Something further down is no plain number. Read as text, it can be understood or pointed out.
+    body.seek(start)
+    return _parse(body, separator, width, parsed, mark)

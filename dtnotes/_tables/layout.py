@@ -86,7 +86,7 @@ def read_page(page: Page, source: object, notes: Notes, *, lettered: bool = Fals
     if page.widths is not None:
         names = _fitted(names, page.widths[keep], table)
     table = _named(table, names, lettered=lettered)
-    if all(map(_heading_is_data, table.columns)) and table.names != list(map(str, range(len(table.names)))):
+    if _header_is_doubtful(table, page):
         notes.warn(say("tables.no_header", source=source, row=len(page.top)))
     return table
 
@@ -173,6 +173,20 @@ def _letters(position: int) -> str:
     return (_letters(before - 1) if before else "") + chr(ord("A") + last)
 
 
-def _heading_is_data(column: Column) -> bool:
-    recurs = column.name in column.values and (column.cells == column.values.index(column.name)).any()
-    return bool(recurs) or number(column.name) is not None or counts_rows(column, start=2)
+def _header_is_doubtful(table: RawTable, page: Page) -> bool:
+    """Whether the header looks like data: there is none, or a ragged one was taken for a title."""
+    if table.names == list(map(str, range(len(table.names)))):
+        return False
+    above = page.top[-2] if len(page.top) > 1 else []
+    if _reach(above) and not above[0].startswith("#"):
+        several_cells = sum(1 for cell in above if clean(cell)) > 1
+        if any(map(_heading_recurs, table.columns)) or (several_cells and not table.letters):
+            return True
+    return all(
+        _heading_recurs(column) or number(column.name) is not None or counts_rows(column, start=2)
+        for column in table.columns
+    )
+
+
+def _heading_recurs(column: Column) -> bool:
+    return column.name in column.values and bool(column.tally()[column.values.index(column.name)])

@@ -30,6 +30,8 @@ def find_separator(text: str) -> str:
     sample = re.sub(_QUOTED, "x", "\n".join(_sample(text)))
     lines = [_PADDING.sub(r"\1", _SPACES.sub(" ", line)).strip(" ") for line in sample.split("\n")]
     usual = [mark for mark in (*_MARKS, " ") if 2 * sum(mark in line for line in lines) >= len(lines)]
+    if set(usual) <= {"\t", " "} and _lined_up_with_tabs(lines):
+        return " "
     if len(usual) < 2:
         return usual[0] if usual else ","
     evenness = {mark: _evenness(line.count(mark) for line in lines) for mark in usual}
@@ -38,6 +40,14 @@ def find_separator(text: str) -> str:
     best = [mark for mark in best if mark != " "] or best
     dialect = clevercsv.Detector().detect("\n".join(lines), delimiters=best) if len(best) > 1 else None
     return dialect.delimiter if dialect and dialect.delimiter else best[0]
+
+
+def _lined_up_with_tabs(lines: Sequence[str]) -> bool:
+    """Whether every line has as many words, with tabs and spaces typed between them as came to hand."""
+    tabs = {line.count("\t") for line in lines if "\t" in line}
+    words = {len(line.split()) for line in lines}
+    uneven = len(tabs) > 1 or not all("\t" in line for line in lines)
+    return uneven and len(words) == 1 and tabs != {min(words) - 1}
 
 
 def with_narrow_separators(text: str, separator: str) -> tuple[str, str]:

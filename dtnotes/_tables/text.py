@@ -18,6 +18,7 @@ from .separators import (
     with_narrow_separators,
 )
 
+_WEB_PAGE = re.compile(r"\s*<(!doctype|\?xml|html|table)[\s>]", re.IGNORECASE)
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp950", "cp1252")
 
 
@@ -45,6 +46,8 @@ def decode(content: bytes, encoding: str | None, source: object, notes: Notes) -
 def read_text(text: str, options: Options, source: object, notes: Notes) -> RawTable:
     if "\0" in text:
         raise TableError(say("tables.not_text", source=source))
+    if _WEB_PAGE.match(text):
+        raise TableError(say("tables.web_page", source=source))
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     return read_page(_page(_unfenced(text.removeprefix("\ufeff")), options, source), source, notes)

@@ -120,6 +120,7 @@ def test_a_bad_row_is_named(row, message, padding):
         (b"A,,y\np,u,yes\nq,v,no\n", "column 2 has no name in the header, but row 2"),
         (b"A,y\np,\nq,?\n", 'the target "y" is empty in every row'),
         (b"x\ty\n1,234\tno\n2,500\tyes\n", '"1,234" could mean 1234 or 1.234'),
+        (b"<html><table>\n<tr><td>a b</td></tr></table>", "is HTML or XML"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "neither text nor a workbook"),
     ],
 )
@@ -140,6 +141,17 @@ def test_a_file_with_no_header_is_warned_of():
         load("sun,1.5,yes\nsun,2.5,no\nrain,3.5,yes\n")
 
 
+@pytest.mark.parametrize("header", ["A,B", ",,,,y"])
+def test_a_ragged_header_is_not_dropped_as_a_title_without_a_warning(header):
+    with pytest.warns(TableWarning, match="row 2 was taken as the header"):
+        load(f"{header}\np,u,v,w,yes\nq,u,v,w,no\n")
+
+
+@pytest.mark.parametrize("text", ["A B y\np\tu yes\nq v\tno", "A\t\tB\ty\np\tu\t\tyes\nq\tv\tno"])
+def test_columns_lined_up_with_tabs_and_spaces(text):
+    assert cells(load(text)) == {"A": ["p", "q"], "B": ["u", "v"], "y": ["yes", "no"]}
+
+
 def test_a_long_file_is_read_with_correct_rounding():
     stream = random.Random(0)
     spelled = [
@@ -147,6 +159,10 @@ def test_a_long_file_is_read_with_correct_rounding():
     ]
     data = load("x,y\n" + "".join(f"{text},a\n" for text in spelled))
     assert data._columns[0].cells.tolist() == [float(text) for text in spelled]
+
+
+def test_a_long_file_that_pandas_cannot_parse():
+    assert len(load('A,y\n\ufeff"p,a\n' + "q,b\n" * 200)) == 201
 
 
 def test_a_long_file_keeps_declared_spellings_and_late_words():
