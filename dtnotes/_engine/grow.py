@@ -1,0 +1,143 @@
+"""Growing a tree one level at a time."""
+
+from collections.abc import Callable, Iterator
+from decimal import Decimal
+
+import numpy as np
+
+from . import weka
+from .arrays import Bools, Floats, Ints, ranges, run_starts, sort_with_order, starts
+from .batch import Batch, mean_and_error
+from .choice import choose
+from .flow import Flow, descend
+from .nodes import LEAF, Nodes, Questions, Stop, float_cut
+from .rules import TOLERANCE, Rules
+from .splits import Split
+from .table import MISSING, Table
+
+# A batch is about this many rows, so that its arrays stay in the processor's cache,
+BATCH_ROWS = 2**15
+# or fewer, if there are so many features or classes that its tables would pass this many cells.
+BATCH_CELLS = 2**22
+
+
+def grow(table: Table, rules: Rules, progress: Callable[[float], None] = lambda share: None) -> Nodes:
+    """`progress` is told now and then what share of the rows has come to rest in leaves."""
+    flow, size = Flow.at_root(table.canonical_rows()), 1
+    levels: list[tuple[Questions, Ints, Floats]] = []
+    moments = []
+    while size:
+        if table.regression:
+            moments.append(mean_and_error(flow, table.outcome, size))
+            counts = np.bincount(flow.node, flow.weight, size)[:, None]
+            pure = moments[-1][1] == 0
+        else:
+            counts = flow.class_counts(table.outcome, size, table.classes)
+            pure = np.count_nonzero(counts, axis=1) == 1
+        stop = _stops(counts, pure, len(levels), rules)
+
+        flow = _by_node(flow[(stop == Stop.NOT)[flow.node]])
+        splits: dict[int, Split] = {}
+        at_rest = 1 - flow.weights.sum() / len(table)
+        for nodes, batch in _batches(table, rules, flow):
+            chosen, stop[nodes] = choose(batch, rules)
+            splits.update((nodes.item(node), split) for node, split in chosen.items())
+            progress(at_rest)
+
+        flow = flow[(stop == Stop.NOT)[flow.node]]
+        questions = make_questions(table, rules, splits, flow, size)
+        levels.append((questions, stop, counts.astype(np.int32) if flow.weight is None else counts))
+        flow = descend(
+            flow, questions.answer(table.cells, flow.row, flow.node), starts(questions.width), questions.width
+        )
+        size = int(questions.width.sum())
+
+    all_questions, stops, all_counts = zip(*levels, strict=True)
+    mean, error = map(np.concatenate, zip(*moments, strict=True)) if moments else (None, None)
+    return Nodes(
+        Questions.join(all_questions),
+        np.concatenate(stops),
+        np.concatenate(all_counts),
+        mean,
+        error,
+        slack=weka.class_slack(rules),
+    )
+
+
+def _stops(counts: Floats, pure: Bools, depth: int, rules: Rules) -> Ints:
+    """The reasons for stopping that need no search."""
+    weight = counts.sum(axis=1)
+    if rules.select == "weka":
+        pure = weight - counts.max(axis=1) < weka.TOLERANCE
+        light = weight < 2 * rules.min_leaf - weka.TOLERANCE
+    else:
+        # Without this, shares of rows with gaps would be divided ever more finely.
+        light = weight <= 1 + TOLERANCE
+    return np.select(
+        [weight == 0, pure, np.full(len(weight), depth == rules.max_depth), light],
+        [Stop.EMPTY, Stop.PURE, Stop.MAX_DEPTH, Stop.TOO_LIGHT],
+        Stop.NOT,
+    )
+
+
+def _by_node(flow: Flow) -> Flow:
+    return flow[sort_with_order(flow.node)[1]]
+
+
+def _batches(table: Table, rules: Rules, flow: Flow) -> Iterator[tuple[Ints, Batch]]:
+    """Whole nodes at a time, renumbered from 0, with the numbers they had."""
+    rows = min(BATCH_ROWS, BATCH_CELLS // max(table.classes, len(table.features)))
+    new_node = run_starts(flow.node)
+    first = np.flatnonzero(new_node)
+    bounds = first[run_starts(first // rows)].tolist()
+    for start, end in zip(bounds, [*bounds[1:], len(flow)], strict=False):
+        part, new = flow[start:end], new_node[start:end]
+        yield part.node[new], Batch.of(table, rules.criterion, part.moved(np.cumsum(new) - 1))
+
+
+def threshold_of(table: Table, rules: Rules, split: Split) -> Decimal | None:
+    if split.between is not None and rules.select == "weka":
+        return weka.threshold(table.features[split.feature], split.between)
+    return split.midpoint(table)
+
+
+def make_questions(table: Table, rules: Rules, splits: dict[int, Split], flow: Flow, size: int) -> Questions:
+    """The tests of a level. `flow` holds the rows of the nodes that split."""
+    feature, cut = np.full(size, LEAF), np.full(size, np.nan)
+    threshold = np.full(size, None, dtype=object)
+    feature[list(splits)] = [split.feature for split in splits.values()]
+    two_way = {}
+    for node, split in splits.items():
+        if split.between is None and split.chosen is None:
+            continue
+        threshold[node] = threshold_of(table, rules, split)
+        if threshold[node] is None:
+            two_way[node] = split
+        else:
+            cut[node] = float_cut(threshold[node])
+
+    categorical = (feature != LEAF) & np.isnan(cut)
+    if rules.select == "weka":
+        edges = np.where(categorical, np.array([*(each.size for each in table.features), 0])[feature], 0)
+        code = ranges(np.zeros_like(edges), edges)
+    else:
+        asked = flow[categorical[flow.node]]
+        cell = table.cells[feature[asked.node], asked.row].astype(np.int64)
+        keys = np.sort((asked.node << 32 | cell)[cell != MISSING])
+        keys = keys[run_starts(keys)]
+        edges, code = np.bincount(keys >> 32, minlength=size), keys & 0xFFFFFFFF
+
+    width, branch = np.where(np.isnan(cut), edges, 2), ranges(np.zeros_like(edges), edges)
+    first_edge = starts(edges)
+    for node, split in two_way.items():
+        span = slice(first_edge[node], first_edge[node] + edges[node])
+        width[node], branch[span] = 2, _sides(split, code[span].tolist())
+    return Questions(feature, width, threshold, cut, edges, code, branch)
+
+
+def _sides(split: Split, codes: list[int]) -> list[bool]:
+    """Whether each value takes the second branch."""
+    if split.between is not None:
+        return [code > split.between[0] for code in codes]
+    first = set(split.chosen or ())
+    return [code not in first for code in codes]

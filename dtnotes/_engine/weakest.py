@@ -1,0 +1,118 @@
+"""Weakest-link pruning: the nested subtrees that are best as α rises from 0."""
+
+import heapq
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from dtnotes._exact import Exact, total
+
+from .arrays import Floats, Ints
+from .flow import Flow, predictions
+from .prune import Holdout, TrainingCost
+from .rules import TOLERANCE
+
+
+@dataclass(frozen=True, eq=False)
+class Links:
+    """Subtree 0 is the smallest that costs no more than the whole tree, and the last is the root alone.
+
+    `step` gives, for each node, the first subtree in which it has no branches. Costs are per row.
+    """
+
+    cost: TrainingCost
+    step: Ints
+    saving: Floats  # by node: its cost as a leaf, less that of its children as leaves
+
+    def __len__(self) -> int:
+        return int(self.step[0]) + 1
+
+    @cached_property
+    def leaves(self) -> Ints:
+        nodes = self.cost.nodes
+        lost = np.bincount(self.step, np.maximum(nodes.questions.width - 1, 0)).astype(np.int64)
+        result: Ints = nodes.is_leaf.sum() - np.cumsum(lost)
+        return result
+
+    @cached_property
+    def costs(self) -> Floats:
+        nodes = self.cost.nodes
+        whole = self.cost.floats[nodes.is_leaf].sum()
+        result: Floats = (whole + np.cumsum(np.bincount(self.step, self.saving))) / nodes.weight[0]
+        return result
+
+    def alpha(self, step: int) -> Exact:
+        """The least α at which a subtree is best: the cost that its step adds, per leaf that it removes."""
+        if step == 0:
+            return Exact.of(0)
+        nodes, exact = self.cost.nodes, self.cost.exact
+        cut = np.flatnonzero(self.step == step).tolist()
+        added = total(exact(node) - total(map(exact, nodes.children(node))) for node in cut)
+        return added / (float(nodes.weight[0]) * int(self.leaves[step - 1] - self.leaves[step]))
+
+    def validation_costs(self, holdout: Holdout) -> Floats:
+        """Each subtree's errors, or squared error, on the validation rows."""
+        nodes, steps = holdout.nodes, len(self)
+        gone = np.append(steps, self.step[nodes.parent[1:]])  # the first subtree that lacks the node
+        shared = np.zeros(len(holdout.outcome), dtype=bool)
+        shared[holdout.reached.row[holdout.reached.weights < 1]] = True
+        reached, ended = holdout.reached, holdout.ended
+
+        # A row that stays whole meets one node's prediction, so its cost can be booked to that node.
+        as_leaf, stranded = (
+            holdout.cost(reached[~shared[reached.row]]),
+            holdout.cost(ended[~shared[ended.row]]),
+        )
+        change = np.bincount(self.step, as_leaf - stranded, steps + 1) - np.bincount(gone, as_leaf, steps + 1)
+        costs: Floats = stranded.sum() + np.cumsum(change)[:steps]
+
+        # A row with a gap is predicted by a mixture of leaves, which is made anew for each subtree.
+        rows, position = np.flatnonzero(shared), np.cumsum(shared) - 1
+        reached, ended, truth = reached[shared[reached.row]], ended[shared[ended.row]], holdout.outcome[rows]
+        for step in range(steps if len(rows) else 0):
+            at_leaf = (self.step[reached.node] <= step) & (step < gone[reached.node])
+            ends = Flow.join([reached[at_leaf], ended[step < self.step[ended.node]]])
+            predicted = predictions(nodes, Flow(ends.node, position[ends.row], ends.weights), len(rows))
+            costs[step] += ((predicted != truth) if nodes.mean is None else (predicted - truth) ** 2).sum()
+        return costs
+
+
+def weakest_links(cost: TrainingCost) -> Links:
+    nodes = cost.nodes
+    saving = np.where(
+        nodes.is_leaf, 0, cost.floats - np.bincount(nodes.parent[1:], cost.floats[1:], len(nodes))
+    )
+    saving[saving <= TOLERANCE / 1000 * cost.floats] = 0
+    alpha = _break_even(nodes.parent.tolist(), nodes.questions.width, saving)
+    for level in nodes.levels[1:]:
+        alpha[level] = np.minimum(alpha[level], alpha[nodes.parent[level]])
+
+    values = np.unique(np.append(alpha, 0))
+    new_step = np.diff(values) > TOLERANCE * values[1:]
+    return Links(cost, np.append(0, np.cumsum(new_step))[np.searchsorted(values, alpha)], saving)
+
+
+def _break_even(parent: list[int], width: Ints, saving: Floats) -> Floats:
+    """For each node, the α at which it costs as much as a leaf as the best subtree below it does.
+
+    Each subtree keeps a heap of its links, strongest first. A node's link takes in those that would
+    outlast it, since they are cut when it is.
+    """
+    alpha = np.zeros(len(parent))
+    heaps: dict[int, list[tuple[float, float, int]]] = {}
+    inner = np.flatnonzero(width)[::-1]
+    for node, saved, extra in zip(
+        inner.tolist(), saving[inner].tolist(), (width[inner] - 1).tolist(), strict=True
+    ):
+        heap = heaps.pop(node, [])
+        while heap and -heap[0][0] >= saved / extra:
+            _, more_saved, more_leaves = heapq.heappop(heap)
+            saved, extra = saved + more_saved, extra + more_leaves
+        alpha[node] = saved / extra
+        heapq.heappush(heap, (-saved / extra, saved, extra))
+        smaller, larger = sorted([heap, heaps.get(parent[node], [])], key=len)
+        for link in smaller:
+            heapq.heappush(larger, link)
+        heaps[parent[node]] = larger
+    return alpha

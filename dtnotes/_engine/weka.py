@@ -1,0 +1,103 @@
+"""How Weka's J48 chooses a split, where that departs from the textbook's C4.5."""
+
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+import numpy as np
+
+from .arrays import Bools, Floats, Ints
+from .batch import Batch
+from .nodes import Stop
+from .rules import Rules
+from .scores import Scores
+from .splits import Splits
+from .table import Feature, Table
+
+TOLERANCE = 1e-6  # Weka takes numbers closer than this as equal
+WINDOW = 100 * TOLERANCE  # cuts further below the best than this cannot affect which one is kept
+LEAST_STEP = 1e-5  # between the values on either side of a cut
+MEAN_SLACK = 1e-3  # how far below the mean an eligible gain may be
+MANY_VALUES = 0.3  # values per training row, from which a feature stays out of the mean
+
+
+def class_slack(rules: Rules) -> float:
+    return TOLERANCE if rules.select == "weka" else 0
+
+
+def least_side(known: Floats, classes: int, min_leaf: int) -> Floats:
+    """The weight that each side of a cut needs: a tenth of the rows per class, within limits."""
+    share = 0.1 * known / classes
+    return np.where(share <= min_leaf + TOLERANCE, min_leaf, np.minimum(share, 25))
+
+
+def admissible(known: Batch, rules: Rules, node: Ints, lighter_side: Floats, step: Floats) -> Bools:
+    least = least_side(known.weight, known.table.classes, rules.min_leaf)
+    enough_rows = known.entries >= 2 * least - TOLERANCE
+    allowed: Bools = enough_rows[node] & (lighter_side >= least[node] - TOLERANCE) & (step > LEAST_STEP)
+    return allowed
+
+
+def many_valued(table: Table) -> Bools:
+    many = np.array(
+        [f.kind != "numeric" and f.size >= MANY_VALUES * len(table) - TOLERANCE for f in table.features]
+    )
+    return np.zeros_like(many) if many.all() else many
+
+
+def threshold(feature: Feature, between: tuple[int, int]) -> Decimal:
+    """The largest value in the whole table that is not above the midpoint of the cut."""
+    low, high = between
+    middle = feature.numbers[low] / 2 + feature.numbers[high] / 2
+    below = int(np.searchsorted(feature.numbers, middle + TOLERANCE, side="right")) - 1
+    return Decimal(str(feature.numbers.item(min(below, high - 1))))
+
+
+@dataclass(frozen=True, eq=False)
+class Contest:
+    """Arrays are features × nodes, or by node. Gains are per row, with the charge for cuts taken off."""
+
+    scores: Scores
+    gain: Floats
+    ratio: Floats
+    valid: Bools
+    mean: Floats
+    eligible: Bools
+    winner: Ints
+    stop: Ints
+
+
+def contest(batch: Batch, scores: Scores) -> Contest:
+    option, gain, information = scores.option.copy(), scores.gain.copy(), scores.split_information.copy()
+    valid = gain > -np.inf
+    gain[gain < TOLERANCE] = 0
+    for feature, splits in enumerate(scores.searches):
+        if batch.table.features[feature].kind != "numeric":
+            continue
+        for node in np.flatnonzero(scores.listed[feature] > 1):
+            kept = _kept_cut(splits, option[feature, node], scores.listed[feature, node], batch.weight[node])
+            option[feature, node], gain[feature, node] = kept, splits.gain[kept]
+            information[feature, node] = splits.split_information[kept]
+        # Naming one cut out of many takes bits, which are charged against its gain.
+        gain[feature] -= np.log2(np.maximum(splits.tried, 1))
+        valid[feature] &= gain[feature] >= TOLERANCE * batch.weight
+    ratio = np.where(valid & (information >= TOLERANCE), gain / np.maximum(information, TOLERANCE), 0)
+    gain /= batch.weight
+
+    averaged = valid & ~many_valued(batch.table)[:, None]
+    mean = (gain * averaged).sum(axis=0) / np.maximum(averaged.sum(axis=0), 1)
+    eligible = valid & averaged.any(axis=0) & (gain >= mean - MEAN_SLACK)
+    winner, best = np.zeros(batch.size, dtype=np.int64), np.zeros(batch.size)
+    for feature in range(len(gain)):
+        better = eligible[feature] & (ratio[feature] > best + TOLERANCE)
+        winner[better], best[better] = feature, ratio[feature, better]
+    stop = np.select([best > 0, eligible.any(axis=0)], [Stop.NOT, Stop.MIN_GAIN], Stop.NO_CANDIDATE)
+    return Contest(replace(scores, option=option), gain, ratio, valid, mean, eligible, winner, stop)
+
+
+def _kept_cut(splits: Splits, first: int, listed: int, weight: float) -> int:
+    """Going upwards, a cut replaces the one held only if it is clearly better."""
+    kept = first
+    for option in range(first + 1, first + listed):
+        if splits.gain[option] > splits.gain[kept] + TOLERANCE * weight:
+            kept = option
+    return kept

@@ -1,0 +1,57 @@
+"""Between exact numbers and the decimals that people type and read."""
+
+import math
+from collections.abc import Iterable
+from decimal import Context, Decimal
+from fractions import Fraction
+from itertools import pairwise
+
+from .number import Exact
+
+# Wide enough to add the largest float to the smallest.
+_UNROUNDED = Context(prec=700)
+
+
+def as_typed(number: float | Fraction | Decimal) -> Fraction:
+    """A float as the decimal that was typed for it.
+
+    >>> as_typed(0.1)
+    Fraction(1, 10)
+    """
+    return Fraction(str(number))
+
+
+def midpoint(low: float, high: float) -> Decimal:
+    """Halfway between two decimals as typed. In floats, this one would be 0.39999999999999997.
+
+    >>> midpoint(0.1, 0.7)
+    Decimal('0.4')
+    """
+    return _UNROUNDED.divide(_UNROUNDED.add(Decimal(str(low)), Decimal(str(high))), 2)
+
+
+def decimal_text(number: Decimal) -> str:
+    """Every digit, with no trailing zeros, and with an exponent only if it is extreme."""
+    number = _UNROUNDED.plus(number.normalize(_UNROUNDED))
+    return format(number, "f" if -10 < number.adjusted() < 21 else "e")
+
+
+def rounded(number: Exact | Fraction | int | float, digits: int) -> Decimal:
+    """To so many decimals, with halves rounded away from zero, as on paper.
+
+    >>> rounded(Fraction(1, 16), 3)
+    Decimal('0.063')
+    """
+    value = number.approximation(digits + 25) if isinstance(number, Exact) else Fraction(number)
+    size = math.floor(abs(value) * Fraction(10) ** digits + Fraction(1, 2))
+    return Decimal(-size if value < 0 else size).scaleb(-digits, _UNROUNDED)
+
+
+def digits_to_tell_apart(numbers: Iterable[Exact], tolerance: float = 0) -> int:
+    """Three decimals, or as many more as it takes for unequal numbers not to look equal."""
+    values = sorted({number.approximation(40) for number in numbers})
+    gaps = [(low, high) for low, high in pairwise(values) if high - low > max(tolerance, 1e-30)]
+    digits = 3
+    while any(rounded(low, digits) == rounded(high, digits) for low, high in gaps):
+        digits += 1
+    return digits
