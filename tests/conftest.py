@@ -1,13 +1,17 @@
+import matplotlib
 import pytest
 from hypothesis import settings
+from matplotlib import pyplot
 
-from dtnotes._messages import set_language
+from dtnotes import set_language
 
+matplotlib.use("agg")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True)
-def english():
+def clean_slate():
     yield
     set_language("en")
+    pyplot.close("all")

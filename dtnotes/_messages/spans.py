@@ -42,9 +42,14 @@ class Math:
         text = re.sub(r"\\(?:mathrm|tilde|bar)\{(\w+)\}", _accented, self.tex)
         text = re.sub(r" ?\\(cdot|mid)\b ?", lambda match: _SIGNS[match[1]], text)
         text = re.sub(r"\\([A-Za-z]+)", lambda match: _SIGNS.get(match[1], match[0]), text)
-        text = re.sub(r"_(?:\{([^{}]*)\}|(.))", _subscript, text)
-        text = re.sub(r"\\frac\{([^{}]*)\}\{([^{}]*)\}", r"\1/\2", text)
-        return text.replace("^2", "²").replace("-", "−").replace(r"\,", " ")
+        for _ in range(2):  # the inner subscript of H_{A_{1}} first
+            text = re.sub(r"_(?:\{([^{}]*)\}|([^{]))", _subscript, text)
+        text = re.sub(r"\\frac\{([^{}]*)\}\{([^{}]*)\}", _fraction, text)
+        return text.replace("^2", "²").replace("-", "−").replace(r"\,", " ").replace("Δ ", "Δ")
+
+
+def _fraction(match: re.Match[str]) -> str:
+    return "/".join(f"({part})" if " " in part else part for part in match.groups())
 
 
 def _accented(match: re.Match[str]) -> str:

@@ -26,7 +26,7 @@ class Box:
     dashed. An "open" one is a leaf that has yet to be looked at, in a tree that is still growing.
     """
 
-    title: str  # the feature that an inner node tests, or what a leaf predicts
+    title: str  # the feature that an inner node questions, or what a leaf predicts
     edge: str  # the values on the branch that leads here; empty at the root
     counts: tuple[float, ...]  # by class; empty in a regression tree
     tally: str  # the counts in words, such as "6 : 9" or "12 rows"

@@ -1,5 +1,8 @@
 """A tree, painted with matplotlib."""
 
+from collections.abc import Callable
+from functools import partial
+
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -13,6 +16,7 @@ from ..sketch import Sketch
 from .canvas import Picture, new_figure, replace_missing_glyphs
 from .fitting import fit
 from .fonts import font_families, weight
+from .palette import PAPER
 from .shapes import Block, Drawing, Label, Pen, Shape, Stroke
 
 # In points: a notebook's column of 900 pixels, and a height that takes little scrolling.
@@ -68,22 +72,28 @@ def _paint(drawing: Drawing, ax: Axes) -> None:
     replace_missing_glyphs(artist for artist in artists if isinstance(artist, Text))
 
 
-def _on_own_figure(sketch: Sketch) -> tuple[Figure, Axes]:
+def _on_own_figure(sketch: Sketch, make: Callable[[float, float], Figure]) -> tuple[Figure, Axes]:
     drawing = fit(sketch, _WIDTH, _HEIGHT)
-    figure = new_figure(drawing.width / _POINTS_PER_INCH, drawing.height / _POINTS_PER_INCH, layout="none")
+    figure = make(drawing.width / _POINTS_PER_INCH, drawing.height / _POINTS_PER_INCH)
     ax = figure.add_axes((0, 0, 1, 1))
     _paint(drawing, ax)
     return figure, ax
 
 
+def _pyplot_figure(width: float, height: float) -> Figure:
+    from matplotlib import pyplot
+
+    return pyplot.figure(figsize=(width, height), facecolor=PAPER, layout="none")
+
+
 def draw_tree(sketch: Sketch, ax: Axes | None = None) -> Axes:
-    """Draw the tree within `ax`, folded as far as that takes, or else on a figure of just its size."""
+    """Draw the tree within `ax`, folded as far as that takes, or on a new pyplot figure of just its size."""
     if ax is None:
-        return _on_own_figure(sketch)[1]
+        return _on_own_figure(sketch, _pyplot_figure)[1]
     points = _POINTS_PER_INCH / ax.figure.dpi
     _paint(fit(sketch, ax.bbox.width * points, ax.bbox.height * points), ax)
     return ax
 
 
 def tree_picture(sketch: Sketch) -> Picture:
-    return Picture(_on_own_figure(sketch)[0], sketch.description)
+    return Picture(_on_own_figure(sketch, partial(new_figure, layout="none"))[0], sketch.description)

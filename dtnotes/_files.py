@@ -1,0 +1,24 @@
+"""Writing a file so that a failure loses nothing."""
+
+import os
+import shutil
+from os import PathLike
+from pathlib import Path
+
+
+def write_atomically(path: str | PathLike[str], content: bytes) -> None:
+    """The file is either as it was or complete. A link is followed, and permissions are kept."""
+    target = Path(path).resolve()
+    draft = target.with_name(f".{os.urandom(6).hex()}.part")
+    try:
+        with draft.open("xb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror or str(error), os.fspath(path)) from error
+    finally:
+        draft.unlink(missing_ok=True)

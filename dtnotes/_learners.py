@@ -1,0 +1,162 @@
+"""The four learners. Each is one choice of the engine's parts."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from fractions import Fraction
+
+import pandas as pd
+
+from . import _pruning
+from ._arguments import confidence_level, dataset, one_of, size, whole_number
+from ._engine.criteria import ENTROPY, GINI, SQUARED_ERROR
+from ._engine.grow import grow
+from ._engine.rules import Rules, Select, Shape
+from ._messages import say
+from ._progress import progress
+from ._tables import Dataset, Name, TableError
+from ._tables.column import has_quantities
+from ._tables.names import listed
+from ._tree import Tree
+from ._working.training import Training
+
+# Every node keeps a count for every class, so a target such as a price would fill the memory.
+MOST_CLASSES = 2000
+
+_SELECT: tuple[Select, ...] = ("mean_gain", "ratio", "split_information")
+_SPLITS: tuple[Shape, ...] = ("subsets", "one_vs_rest")
+
+
+def training_for(data: Dataset, rules: Rules) -> Training:
+    """The rows and the rules together, once the target is known to suit the criterion."""
+    classes = len(data._outcome.values)
+    if rules.criterion is SQUARED_ERROR:
+        if not data._numeric_target:
+            raise TableError(say("errors.needs_numbers", target=data.target))
+    elif classes > MOST_CLASSES:
+        raise TableError(say("errors.too_many_classes", target=data.target, n=classes, most=MOST_CLASSES))
+    return Training(data, rules)
+
+
+def grown(training: Training) -> Tree:
+    with progress(say("errors.growing")) as report:
+        nodes = grow(training.table, training.rules, report)
+    return Tree(training.schema, training.rules, nodes, training)
+
+
+def _fit(
+    data: Dataset | pd.DataFrame,
+    rules: Rules,
+    min_gain: float | Fraction,
+    max_depth: int | None,
+    min_leaf: int,
+    prefer: Iterable[Name],
+    validation: Dataset | pd.DataFrame | None = None,
+) -> Tree:
+    data = dataset(data)
+    rules = replace(
+        rules,
+        min_gain=size("min_gain", min_gain),
+        max_depth=None if max_depth is None else whole_number("max_depth", max_depth, 0),
+        min_leaf=whole_number("min_leaf", min_leaf, 1),
+        prefer=tuple(map(data._position, listed(prefer))),
+    )
+    tree = grown(training_for(data, rules))
+    # Whether a split stands depends on no other node, so cutting afterwards gives the same tree as stopping.
+    return tree if validation is None else tree._after(_pruning.ahead(tree._schema, tree._nodes, validation))
+
+
+def id3(
+    data: Dataset | pd.DataFrame,
+    *,
+    criterion: str = "gain",
+    min_gain: float | Fraction = 0,
+    max_depth: int | None = None,
+    min_leaf: int = 1,
+    validation: Dataset | pd.DataFrame | None = None,
+    prefer: Iterable[Name] = (),
+) -> Tree:
+    """Grow a tree with one branch for each value, by the highest "gain" or the lowest "gini".
+
+    A node stays a leaf if its best gain (or fall in Gini) is below `min_gain`, if it is at `max_depth`, if
+    every split leaves a branch with fewer than `min_leaf` rows, or if the split does no better on the
+    `validation` rows. A tie goes to the features in `prefer`, then to the first column.
+
+    >>> import dtnotes as dt
+    >>> print(id3(dt.load("loan")))
+    owns_house = yes → yes (0 no, 6 yes)
+    owns_house = no
+    |   has_job = yes → yes (0 no, 3 yes)
+    |   has_job = no → no (6 no, 0 yes)
+    """
+    rules = Rules(ENTROPY if one_of("criterion", criterion, ("gain", "gini")) == "gain" else GINI)
+    return _fit(data, rules, min_gain, max_depth, min_leaf, prefer, validation)
+
+
+def c45(
+    data: Dataset | pd.DataFrame,
+    *,
+    select: str = "mean_gain",
+    min_gain: float | Fraction = 0,
+    max_depth: int | None = None,
+    min_leaf: int = 1,
+    validation: Dataset | pd.DataFrame | None = None,
+    prefer: Iterable[Name] = (),
+) -> Tree:
+    """Grow a tree by gain ratio, unpruned, as courses teach it. `min_gain` is the least ratio.
+
+    `select` is "mean_gain" (the best ratio among features with at least the mean gain), "ratio" (the best
+    ratio) or "split_information" (the least of it among features with at least the mean gain). The other
+    arguments are as for `id3`.
+
+    >>> import dtnotes as dt
+    >>> c45(dt.load("play_tennis")).leaves
+    5
+    """
+    rules = Rules(ENTROPY, one_of("select", select, _SELECT))
+    return _fit(data, rules, min_gain, max_depth, min_leaf, prefer, validation)
+
+
+def j48(
+    data: Dataset | pd.DataFrame, *, prune: bool = True, confidence: float = 0.25, min_leaf: int = 2
+) -> Tree:
+    """Grow the tree that Weka's J48 grows, with `-C confidence -M min_leaf`, or `-U` if not `prune`.
+
+    >>> import dtnotes as dt
+    >>> j48(dt.load("iris")).leaves
+    5
+    """
+    confidence = confidence_level(confidence)
+    tree = _fit(data, Rules(ENTROPY, "weka"), 0, None, min_leaf, ())
+    tree = tree._after(_pruning.collapsed(tree._nodes))
+    return (
+        tree._after(_pruning.raised(tree._training_rows().table, tree._nodes, confidence)) if prune else tree
+    )
+
+
+def cart(
+    data: Dataset | pd.DataFrame,
+    *,
+    criterion: str | None = None,
+    splits: str = "subsets",
+    max_depth: int | None = None,
+    min_leaf: int = 1,
+    prefer: Iterable[Name] = (),
+) -> Tree:
+    """Grow a tree of two-way splits, by "gini", "entropy" or "squared_error".
+
+    By default a numeric target with fractions or over 20 values is regressed on, and any other is
+    classified by Gini. `splits` is "subsets" or "one_vs_rest". The other arguments are as for `id3`.
+
+    >>> import dtnotes as dt
+    >>> print(cart(dt.load("regression"), max_depth=1))
+    x ≤ 5.5 → 5.06 (mean of 5 rows)
+    x > 5.5 → 8.176 (mean of 5 rows)
+    """
+    data = dataset(data)
+    if criterion is None:
+        criterion = (
+            "squared_error" if data._numeric_target and has_quantities(data._outcome.values) else "gini"
+        )
+    criteria = {each.name: each for each in (GINI, ENTROPY, SQUARED_ERROR)}
+    rules = Rules(criteria[one_of("criterion", criterion, criteria)], shape=one_of("splits", splits, _SPLITS))
+    return _fit(data, rules, 0, max_depth, min_leaf, prefer)

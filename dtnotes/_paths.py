@@ -1,0 +1,39 @@
+"""Finding a node by the branches that lead to it."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from ._engine.nodes import Nodes
+from ._messages import say, suggestion
+from ._tables import match
+from ._working.schema import Schema
+
+_SIDES = {"<=": 0, "≤": 0, ">": 1}
+
+
+def node_at(schema: Schema, nodes: Nodes, path: Sequence[object]) -> int:
+    """A branch is named by "<=" or ">", or by any value that takes it."""
+    if not isinstance(path, list | tuple):
+        raise TypeError(str(say("errors.bad_path")))
+    node, questions = 0, nodes.questions
+    for step in path:
+        if nodes.is_leaf[node]:
+            raise ValueError(str(say("errors.past_leaf", value=step, place=schema.place(nodes, node))))
+        column = schema.features[questions.feature[node]]
+        if questions.is_numeric(node):
+            branch = _SIDES.get(str(step))
+            choices: list[object] = ["<=", ">"]
+        else:
+            branches = {
+                code: each for each in range(questions.width[node]) for code in questions.codes(node, each)
+            }
+            branch = branches.get(match(column, pd.Series([step], dtype=object)).item())
+            choices = schema.values(questions.feature[node], list(branches))
+        if branch is None:
+            place, hint = schema.place(nodes, node), suggestion(step, choices)
+            raise ValueError(
+                str(say("errors.no_branch", place=place, feature=column.name, value=step, suggestion=hint))
+            )
+        node = nodes.children(node)[branch]
+    return node

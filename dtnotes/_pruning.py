@@ -1,0 +1,109 @@
+"""Each pruning method: check its arguments, run the engine, and keep what the working will need."""
+
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from ._arguments import confidence_level, one_of, size
+from ._engine import prune, weka_prune
+from ._engine.criteria import ENTROPY, Criterion
+from ._engine.nodes import Nodes
+from ._engine.prune import Holdout, TrainingCost, Verdicts
+from ._engine.rules import TOLERANCE
+from ._engine.table import Table
+from ._engine.weakest import weakest_links
+from ._messages import say
+from ._rows import Rows, RowsLike
+from ._working.history import Method, Pruning
+from ._working.schema import Schema
+
+METHODS: tuple[Method, ...] = ("reduced_error", "loss", "pessimistic", "cost_complexity")
+_FEW_ROWS = 30  # validation rows, which the working then names
+
+
+def _by_verdicts(method: Method, nodes: Nodes, verdicts: Verdicts, **kept: Any) -> Pruning:
+    return Pruning(method, nodes, *nodes.cut_at(verdicts.pruned), verdicts=verdicts, **kept)
+
+
+def _holdout(schema: Schema, nodes: Nodes, validation: RowsLike) -> tuple[Holdout, list[object]]:
+    rows = Rows.of(validation).answered(schema)
+    holdout = Holdout.of(nodes, rows.cells(schema, nodes), rows.matched(schema.target))
+    return holdout, list(rows.labels) if len(rows.labels) <= _FEW_ROWS else []
+
+
+def require_classes(nodes: Nodes, what: str) -> None:
+    if nodes.mean is not None:
+        raise ValueError(str(say("errors.needs_classes", what=what)))
+
+
+def training_cost(nodes: Nodes, criterion: Criterion, cost: str) -> TrainingCost:
+    return TrainingCost(
+        nodes, criterion if one_of("cost", cost, ("impurity", "error")) == "impurity" else None
+    )
+
+
+def ahead(schema: Schema, nodes: Nodes, validation: RowsLike) -> Pruning:
+    holdout, labels = _holdout(schema, nodes, validation)
+    return _by_verdicts("validation", nodes, prune.look_one_step(holdout), holdout=holdout, labels=labels)
+
+
+def collapsed(nodes: Nodes) -> Pruning:
+    return _by_verdicts("collapse", nodes, weka_prune.collapse(nodes))
+
+
+def raised(table: Table, nodes: Nodes, confidence: float) -> Pruning:
+    after, origin, reviews = weka_prune.prune_and_raise(table, nodes, confidence)
+    return Pruning("raising", nodes, after, origin, confidence=confidence, reviews=reviews)
+
+
+def _check(method: str, validation: object, alpha: object) -> None:
+    given = [name for name, value in (("validation", validation), ("alpha", alpha)) if value is not None]
+    if method == "cost_complexity":
+        if len(given) != 1:
+            raise ValueError(str(say("errors.needs_one_of")))
+        return
+    needed = {"reduced_error": ["validation"], "loss": ["alpha"]}.get(method, [])
+    for key, wrong in (
+        ("needs_argument", set(needed) - set(given)),
+        ("unused_argument", set(given) - set(needed)),
+    ):
+        if wrong:
+            raise ValueError(str(say(f"errors.{key}", method=method, argument=min(wrong))))
+
+
+def pruned(
+    schema: Schema,
+    cost: TrainingCost,
+    method: str,
+    validation: "RowsLike | None",
+    strict: bool,
+    alpha: float | Fraction | None,
+    confidence: float,
+) -> Pruning:
+    nodes, method = cost.nodes, one_of("method", method, METHODS)
+    _check(method, validation, alpha)
+    if method in ("loss", "pessimistic"):
+        require_classes(nodes, f'prune("{method}")')
+    if alpha is not None:
+        exact = size("alpha", alpha)
+        cost, per = (
+            (TrainingCost(nodes, ENTROPY), 1.0) if method == "loss" else (cost, float(nodes.weight[0]))
+        )
+        verdicts = prune.with_penalty(cost, exact, Fraction(per), strict=strict)
+        return _by_verdicts(method, nodes, verdicts, strict=strict, alpha=exact, cost=cost)
+    if validation is None:
+        verdicts = prune.pessimistic(nodes, confidence := confidence_level(confidence), strict=strict)
+        return _by_verdicts(method, nodes, verdicts, strict=strict, confidence=confidence)
+
+    holdout, labels = _holdout(schema, nodes, validation)
+    if method == "reduced_error":
+        verdicts = prune.reduced_error(holdout, strict=strict)
+        return _by_verdicts(method, nodes, verdicts, strict=strict, holdout=holdout, labels=labels)
+    links = weakest_links(cost)
+    costs = links.validation_costs(holdout)
+    best = np.flatnonzero(costs <= costs.min() + TOLERANCE * costs.max())[0 if strict else -1]
+    after, origin = nodes.cut_at(links.step <= best)
+    return Pruning(
+        method, nodes, after, origin, strict, cost=cost, holdout=holdout, links=links, validation_costs=costs
+    )

@@ -1,0 +1,53 @@
+"""Plain text, for terminals and `str()`."""
+
+import unicodedata
+from collections.abc import Sequence
+
+from dtnotes._messages import Math
+from dtnotes._working.steps import Curve, Equation
+
+from .curves import sparkline
+from .equations import as_text
+from .writer import Writer
+
+
+def width(text: str) -> int:
+    """In terminal columns, where a Chinese character takes two."""
+    return sum(
+        0 if unicodedata.combining(character) else 1 + (unicodedata.east_asian_width(character) in "WF")
+        for character in text
+    )
+
+
+class TextWriter(Writer):
+    def escape(self, text: str) -> str:
+        return text
+
+    def strong(self, written: str) -> str:
+        return written
+
+    def code(self, text: str) -> str:
+        return text
+
+    def math(self, math: Math) -> str:
+        return str(math)
+
+    def heading(self, written: str, level: int) -> str:
+        return f"{written}\n{('=' if level <= 1 else '-') * min(width(written), 100)}"
+
+    def grid(self, rows: Sequence[Sequence[str]], labels: int) -> str:
+        rows = [[cell.replace("\n", " ") for cell in row] for row in rows]
+        widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
+
+        def padded(position: int, cell: str) -> str:
+            space = " " * (widths[position] - width(cell))
+            return cell + space if position < labels else space + cell
+
+        ruled = [rows[0], ["-" * each for each in widths], *rows[1:]]
+        return "\n".join("  ".join(padded(*each) for each in enumerate(row)).rstrip() for row in ruled)
+
+    def equations(self, equations: Sequence[Equation]) -> str:
+        return "\n".join(map(as_text, equations))
+
+    def curve(self, curve: Curve) -> str:
+        return f"{self.inline(curve.description)}\n{sparkline(curve)}"

@@ -1,0 +1,106 @@
+"""The ways in which one feature could divide a node in two, and the best of them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from dtnotes._engine.criteria import ENTROPY, GINI, SQUARED_ERROR, Criterion, Moments, Tally, weight_of
+from dtnotes._engine.examine import Entrant
+from dtnotes._engine.settle import Sample
+from dtnotes._engine.subsets import MOST_VALUES, method
+from dtnotes._exact import Exact
+from dtnotes._messages import Joined, Strong, Text, say
+
+from .numbers import count_text, digits_for, figure_text, score_text
+from .partition import Partition, Symbols
+from .steps import Curve, Grid, Paragraph, Step
+from .training import Training
+from .wording import and_more, sentences
+
+LISTED_IN_FULL = 16
+BEST_FEW = 5
+CURVE_POINTS = 120
+
+
+def shown_score(criterion: Criterion, partition: Partition) -> Exact:
+    """What the books list: the gain, or the Gini index or squared error that is left."""
+    return partition.fall(ENTROPY) if criterion is ENTROPY else partition.remaining(criterion)
+
+
+def score_name(criterion: Criterion) -> Text:
+    return say(f"choice.{criterion.name}_column")
+
+
+def split_text(partition: Partition) -> object:
+    """Such as "≤ 2.5", or "young | middle, old"."""
+    return Joined(partition.names, " | ") if isinstance(partition.names[0], list) else partition.names[0]
+
+
+def option_steps(training: Training, sample: Sample, entrant: Entrant, full: bool) -> Iterator[Step]:
+    options, criterion = entrant.options, training.rules.criterion
+    count, winner = len(options.gain), entrant.best[0]
+    numeric = training.table.features[entrant.feature].kind == "numeric"
+    if count == 1 and not numeric:
+        return
+    yield Paragraph(_opening(training, entrant))
+
+    ranked = np.argsort(-options.gain, kind="stable").tolist()
+    best = next(option for option in ranked if options.split(option) == winner.split)
+    listed = range(count) if full or count <= LISTED_IN_FULL else sorted({best, *ranked[:BEST_FEW]})
+    candidates = [sample.candidate(options.split(option), criterion) for option in listed]
+    partitions = [training.partition(sample, candidate, Symbols()) for candidate in candidates]
+    scores = [shown_score(criterion, partition) for partition in partitions]
+    digits = digits_for(*scores, tolerance=1e-12)
+    rows = []
+    for option, partition, score in zip(listed, partitions, scores, strict=True):
+        cells = [split_text(partition), *map(_side_text, partition.parts)]
+        cells.append(score_text(score, digits, as_fraction=criterion is GINI))
+        rows.append([Strong(cell) if option == best else cell for cell in cells])
+    which = "low_high" if numeric else "first_second"
+    inside: object = (
+        say("choice.rows_mean") if training.regression else Joined(training.schema.classes, " : ")
+    )
+    inside = inside if len(training.schema.classes) <= 4 else say("working.rows")
+    header = [say(f"choice.{which}_{side}", inside=inside) for side in (1, 2)]
+    yield Grid([training.schema.name(entrant.feature), *header, score_name(criterion)], rows)
+    yield from and_more("choice.more_options", count - len(rows))
+
+    chosen = partitions[listed.index(best)]
+    if numeric and count >= 4:
+        yield _curve(training, entrant, best, chosen)
+    tie = say("choice.tied_cuts" if numeric else "choice.tied_subsets", n=len(entrant.best))
+    if count > 1:
+        yield sentences(
+            say("choice.best_option", split=split_text(chosen)), tie if len(entrant.best) > 1 else None
+        )
+
+
+def _opening(training: Training, entrant: Entrant) -> Text:
+    table, rules, winner = training.table, training.rules, entrant.best[0]
+    kind, count = table.features[entrant.feature].kind, len(entrant.options.gain)
+    if kind == "numeric":
+        return say("choice.weka_cuts" if rules.select == "weka" else "choice.cuts", n=count)
+    if kind == "ordered":
+        return say("choice.ordered_cuts", n=count)
+    values = sum(map(len, winner.groups()))
+    return say(f"choice.subsets_{method(table, rules, values)}", n=count, values=values, most=MOST_VALUES)
+
+
+def _side_text(tally: Tally) -> object:
+    weight = weight_of(tally)
+    if isinstance(tally, Moments):
+        return [count_text(weight), figure_text(Exact.of(tally[1]) / weight)]
+    return " : ".join(map(count_text, tally)) if len(tally) <= 4 else count_text(weight)
+
+
+def _curve(training: Training, entrant: Entrant, best: int, chosen: Partition) -> Curve:
+    criterion, count = training.rules.criterion, len(entrant.falls)
+    points = sorted({best, *np.linspace(0, count - 1, min(count, CURVE_POINTS)).round().astype(int).tolist()})
+    thresholds = [entrant.options.split(point).midpoint(training.table) or 0 for point in points]
+    # Each score is the best one's, moved by how much less the impurity falls.
+    scale = float(chosen.weight) / (1 if criterion is SQUARED_ERROR else float(sum(chosen.sizes)))
+    slope = 1 if criterion is ENTROPY else -scale
+    scores = float(shown_score(criterion, chosen)) + slope * (entrant.falls[points] - entrant.falls[best])
+    name, score = training.schema.name(entrant.feature), score_name(criterion)
+    description = say("choice.curve", score=score, feature=name, split=split_text(chosen))
+    return Curve(list(map(float, thresholds)), scores.tolist(), points.index(best), name, score, description)

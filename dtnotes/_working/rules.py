@@ -1,0 +1,97 @@
+"""One rule for each leaf: the conditions on its path, with those on the same feature merged."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import TypeAlias
+
+from dtnotes._engine.nodes import Nodes
+from dtnotes._exact import decimal_text
+from dtnotes._messages import Joined, Strong, say
+
+from .numbers import count_text, figure_text, share_text
+from .schema import Schema, branch_of
+from .steps import Grid, Paragraph, Step
+from .wording import and_more
+
+MOST_RULES = 40
+
+# The codes allowed, or the bounds above which and up to which a number may lie.
+_Limit: TypeAlias = list[int] | tuple[Decimal | None, Decimal | None]
+
+
+@dataclass(frozen=True)
+class Rule:
+    leaf: int
+    limits: dict[int, _Limit]
+
+    def conditions(self, schema: Schema) -> object:
+        parts = [_condition(schema, feature, limit) for feature, limit in self.limits.items()]
+        return Joined(parts, say("rules.and")) if parts else say("rules.always")
+
+
+def _condition(schema: Schema, feature: int, limit: _Limit) -> object:
+    if isinstance(limit, list):
+        return schema.among(feature, limit)
+    low, high = (None if bound is None else decimal_text(bound) for bound in limit)
+    if high is None:
+        return Joined([schema.name(feature), " > ", low])
+    return Joined([f"{low} < " if low else "", schema.name(feature), " ≤ ", high])
+
+
+def rules_of(nodes: Nodes) -> list[Rule]:
+    limits: dict[int, dict[int, _Limit]] = {0: {}}
+    rules = []
+    for node, _ in nodes.depth_first():
+        if node:
+            parent, branch = branch_of(nodes, node)
+            feature = int(nodes.questions.feature[parent])
+            limits[node] = limits[parent] | {
+                feature: _narrowed(nodes, parent, branch, limits[parent].get(feature))
+            }
+        if nodes.is_leaf[node]:
+            rules.append(Rule(node, limits.pop(node)))
+    return rules
+
+
+def _narrowed(nodes: Nodes, parent: int, branch: int, limit: _Limit | None) -> _Limit:
+    if not nodes.questions.is_numeric(parent):
+        # A node has branches only for values that reach it, so the later condition implies the earlier.
+        return nodes.questions.codes(parent, branch)
+    low, high = limit if isinstance(limit, tuple) else (None, None)
+    threshold: Decimal = nodes.questions.threshold[parent]
+    if branch == 0:
+        return low, threshold if high is None else min(threshold, high)
+    return threshold if low is None else max(threshold, low), high
+
+
+def rule_steps(schema: Schema, nodes: Nodes, rules: Sequence[Rule], full: bool) -> Iterator[Step]:
+    yield Paragraph(say("rules.opening" if nodes.error is None else "rules.regression_opening", n=len(rules)))
+    numbers: Sequence[int] = range(len(rules))
+    if not full:
+        numbers = sorted(sorted(numbers, key=lambda number: -nodes.weight[rules[number].leaf])[:MOST_RULES])
+    rows = []
+    for number in numbers:
+        leaf = rules[number].leaf
+        weight = float(nodes.weight[leaf])
+        if nodes.error is not None:
+            quality = figure_text(float(nodes.error[leaf] / weight) ** 0.5)
+        else:
+            quality = share_text(float(nodes.counts[leaf].max()), weight) if weight else "–"
+        coverage = f"{count_text(weight)}/{count_text(float(nodes.weight[0]))}"
+        rows.append(
+            [
+                number + 1,
+                rules[number].conditions(schema),
+                Strong(schema.prediction(nodes, leaf)),
+                coverage,
+                quality,
+            ]
+        )
+    last = say("rules.accuracy" if nodes.error is None else "rules.error")
+    yield Grid(
+        ["", say("rules.if"), say("rules.then", target=schema.target.name), say("rules.coverage"), last],
+        rows,
+        labels=3,
+    )
+    yield from and_more("rules.more", len(rules) - len(rows))

@@ -1,0 +1,69 @@
+"""The handful of records that all working is made of. Their text is anything `spans` can flatten."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal, TypeAlias
+
+from dtnotes._messages import Math
+
+if TYPE_CHECKING:
+    from .expressions import Shown
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: object
+    level: int = 1
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: object
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: Sequence[object]
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table. Its first `labels` columns hold words, and the rest numbers."""
+
+    header: Sequence[object]
+    rows: Sequence[Sequence[object]]
+    labels: int = 1
+
+
+@dataclass(frozen=True)
+class Line:
+    """One form of a value. "=" says that it is exact, and "≈" that it rounds to the result."""
+
+    relation: Literal["=", "≈"]
+    formula: "Shown | Math"
+
+
+@dataclass(frozen=True)
+class Equation:
+    """A symbol and its lines, down to the result. Unless `stacked`, short lines share a row."""
+
+    symbol: Math
+    lines: Sequence[Line]
+    stacked: bool = False
+    unit: object = None
+    exactly: "Shown | None" = None
+
+
+@dataclass(frozen=True)
+class Curve:
+    """A score against the threshold, with the best point marked."""
+
+    x: Sequence[float]
+    y: Sequence[float]
+    best: int
+    x_label: object
+    y_label: object
+    description: object
+
+
+Step: TypeAlias = Heading | Paragraph | Bullets | Grid | Equation | Curve

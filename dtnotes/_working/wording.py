@@ -1,0 +1,45 @@
+"""Phrases that many kinds of working share."""
+
+from collections.abc import Iterator, Sequence
+
+from dtnotes._engine.criteria import Count, Moments, Tally
+from dtnotes._exact import Exact
+from dtnotes._messages import Joined, Text, say
+
+from .numbers import count_text, figure_text
+from .steps import Paragraph, Step
+
+MOST_CLASSES = 8
+
+
+def a_few(things: Sequence[object], most: int) -> list[object]:
+    return [*things[:most], "…"] if len(things) > most else list(things)
+
+
+def sentences(*parts: object) -> Paragraph:
+    """A paragraph of those parts that are not None."""
+    return Paragraph(Joined([part for part in parts if part is not None], say("common.space")))
+
+
+def rows_text(weight: Count) -> Text:
+    return say("common.rows", n=count_text(weight))
+
+
+def makeup(tally: Tally, classes: Sequence[object]) -> object:
+    """Such as "6 no, 3 yes", or a regression's mean."""
+    if isinstance(tally, Moments):
+        return say("working.mean_is", mean=figure_text(Exact.of(tally.total) / tally.weight))
+    if not classes:
+        return a_few([count_text(count) for count in tally], 2 * MOST_CLASSES)
+    counted = [
+        say("working.class_count", count=count_text(count), name=name)
+        for count, name in zip(tally, classes, strict=True)
+        if count or len(classes) <= 2
+    ]
+    return a_few(counted, MOST_CLASSES)
+
+
+def and_more(key: str, hidden: int) -> Iterator[Step]:
+    """Says what was left out, and how to ask for it."""
+    if hidden > 0:
+        yield sentences(say(key, n=hidden), say("working.ask_for_all"))

@@ -1,0 +1,1 @@
+"""Live widgets for the chapters. Each takes any table as `data`."""

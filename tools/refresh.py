@@ -1,0 +1,50 @@
+"""Run notebooks from top to bottom and store their outputs: `python tools/refresh.py NOTEBOOK...`.
+
+It prints how each output changed. Read that before committing, since nbval will defend whatever is stored.
+"""
+
+import difflib
+import sys
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+
+WIDGET = "application/vnd.jupyter.widget-view+json"
+METADATA = {
+    "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
+    "language_info": {"name": "python"},
+}
+
+
+def output_lines(notebook: nbformat.NotebookNode) -> list[str]:
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    texts = [output.get("text") or output.get("data", {}).get("text/plain", "") for output in outputs]
+    return [line for text in texts for line in text.splitlines()]
+
+
+def run(notebook: nbformat.NotebookNode, folder: Path) -> None:
+    """Fill in the outputs, leaving out whatever would differ from one run or machine to the next."""
+    resources = {"metadata": {"path": folder}}
+    NotebookClient(
+        notebook, kernel_name="python3", record_timing=False, coalesce_streams=True, resources=resources
+    ).execute()
+    notebook.metadata = nbformat.from_dict(METADATA)
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            if WIDGET in output.get("data", {}):
+                output.data[WIDGET]["model_id"] = "0" * 32
+
+
+def refresh(path: Path) -> None:
+    notebook = nbformat.read(path, as_version=4)
+    before = output_lines(notebook)
+    run(notebook, path.parent)
+    for line in difflib.unified_diff(before, output_lines(notebook), str(path), str(path), n=1, lineterm=""):
+        print(line)
+    path.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
+
+
+if __name__ == "__main__":
+    for argument in sys.argv[1:]:
+        refresh(Path(argument))
