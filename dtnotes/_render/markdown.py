@@ -68,3 +68,9 @@ class NotebookWriter(MarkdownWriter):
 
     def curve(self, curve: Curve) -> str:
         return html.MathJaxWriter().curve(curve)
+
+
+def fenced(text: str, kind: str) -> str:
+    """A block of code, in a fence longer than any run of backticks within it."""
+    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence}{kind}\n{text}\n{fence}"
