@@ -15,7 +15,7 @@ from .numbers import count_text, digits_for, figure_text, score_text
 from .partition import Partition, Symbols
 from .steps import Curve, Grid, Paragraph, Step
 from .training import Training
-from .wording import and_more, sentences
+from .wording import and_more, rows_text, sentences
 
 LISTED_IN_FULL = 16
 BEST_FEW = 5
@@ -57,9 +57,7 @@ def option_steps(training: Training, sample: Sample, entrant: Entrant, full: boo
         cells.append(score_text(score, digits, as_fraction=criterion is GINI))
         rows.append([Strong(cell) if option == best else cell for cell in cells])
     which = "low_high" if numeric else "first_second"
-    inside: object = (
-        say("choice.rows_mean") if training.regression else Joined(training.schema.classes, " : ")
-    )
+    inside: object = say("working.mean") if training.regression else Joined(training.schema.classes, " : ")
     inside = inside if len(training.schema.classes) <= 4 else say("working.rows")
     header = [say(f"choice.{which}_{side}", inside=inside) for side in (1, 2)]
     yield Grid([training.schema.name(entrant.feature), *header, score_name(criterion)], rows)
@@ -67,7 +65,7 @@ def option_steps(training: Training, sample: Sample, entrant: Entrant, full: boo
 
     chosen = partitions[listed.index(best)]
     if numeric and count >= 4:
-        yield _curve(training, entrant, best, chosen)
+        yield _curve(training, entrant, best, chosen, digits)
     tie = say("choice.tied_cuts" if numeric else "choice.tied_subsets", n=len(entrant.best))
     if count > 1:
         yield sentences(
@@ -89,18 +87,20 @@ def _opening(training: Training, entrant: Entrant) -> Text:
 def _side_text(tally: Tally) -> object:
     weight = weight_of(tally)
     if isinstance(tally, Moments):
-        return [count_text(weight), figure_text(Exact.of(tally[1]) / weight)]
+        return say("choice.mean_of_rows", mean=figure_text(Exact.of(tally[1]) / weight), rows=rows_text(weight))
     return " : ".join(map(count_text, tally)) if len(tally) <= 4 else count_text(weight)
 
 
-def _curve(training: Training, entrant: Entrant, best: int, chosen: Partition) -> Curve:
+def _curve(training: Training, entrant: Entrant, best: int, chosen: Partition, digits: int) -> Curve:
     criterion, count = training.rules.criterion, len(entrant.falls)
-    points = sorted({best, *np.linspace(0, count - 1, min(count, CURVE_POINTS)).round().astype(int).tolist()})
+    spaced = np.linspace(0, count - 1, min(count, CURVE_POINTS)).round().astype(int).tolist()
+    points = sorted({best, int(entrant.falls.argmin()), *spaced})
     thresholds = [entrant.options.split(point).midpoint(training.table) or 0 for point in points]
     # Each score is the best one's, moved by how much less the impurity falls.
     scale = float(chosen.weight) / (1 if criterion is SQUARED_ERROR else float(sum(chosen.sizes)))
     slope = 1 if criterion is ENTROPY else -scale
     scores = float(shown_score(criterion, chosen)) + slope * (entrant.falls[points] - entrant.falls[best])
     name, score = training.schema.name(entrant.feature), score_name(criterion)
-    description = say("choice.curve", score=score, feature=name, split=split_text(chosen))
+    least, most = (figure_text(max(float(end), 0.0), digits) for end in (scores.min(), scores.max()))
+    description = say("choice.curve", score=score, feature=name, least=least, most=most)
     return Curve(list(map(float, thresholds)), scores.tolist(), points.index(best), name, score, description)
