@@ -1,0 +1,81 @@
+"""`dtnotes lab`: open the course in JupyterLab, from a copy of the student's own where one is needed."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from .. import _folders
+from .._messages import LANGUAGES, say, speaking
+from .copying import RECORD, Outcome, copy_course
+
+FIRST_CHAPTER = "00_decision_trees.ipynb"
+DEFAULT_FOLDER = Path("dtnotes-course")
+
+
+def _separate(words: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The folders and JupyterLab's flags. Only JupyterLab knows which of its flags take a value."""
+    folders: list[str] = []
+    flags: list[str] = []
+    is_value = False
+    for word in words:
+        is_flag = word.startswith("-")
+        (flags if is_flag or is_value else folders).append(word)
+        is_value = is_flag and "=" not in word and not _is_switch(word)
+    return folders, flags
+
+
+def _is_switch(flag: str) -> bool:
+    from jupyterlab.labapp import LabApp
+
+    return flag.lstrip("-") in LabApp.flags
+
+
+def _default_folder(copy_only: bool) -> Path:
+    if Path(RECORD).is_file():
+        return Path()
+    return _folders.NOTEBOOKS if _folders.IN_CHECKOUT and not copy_only else DEFAULT_FOLDER
+
+
+def _copy(folder: Path) -> None:
+    outcomes = copy_course(_folders.NOTEBOOKS, folder)
+    click.echo(say("lab.location", folder=folder))
+    for outcome in (Outcome.COPIED, Outcome.UPDATED, Outcome.LEFT):
+        if names := [name for name in outcomes if outcomes[name] is outcome]:
+            click.echo(say(f"lab.{outcome.value}", n=len(names)))
+            if outcome is not Outcome.COPIED:
+                click.echo("\n".join(f"  {name}" for name in names))
+
+
+def _open(folder: Path, language: str, flags: Sequence[str]) -> None:
+    from jupyterlab.labapp import LabApp
+
+    chapter = FIRST_CHAPTER if language == "en" else f"{language}/{FIRST_CHAPTER}"
+    # Unlike a file to open, the default URL also reaches the address printed under --no-browser.
+    ours = [f"--ServerApp.root_dir={folder}", f"--LabApp.default_url=/lab/tree/{chapter}"]
+    LabApp.launch_instance([*ours, *flags])  # type: ignore[no-untyped-call]
+
+
+@click.command(context_settings={"ignore_unknown_options": True})
+@click.argument("words", nargs=-1, type=click.UNPROCESSED, metavar="[FOLDER] [JUPYTERLAB FLAGS]")
+@click.option("--language", type=click.Choice(LANGUAGES), default="en", help="The edition to open.")
+@click.option("--copy-only", is_flag=True, help="Copy the course and do not start JupyterLab.")
+def command(words: tuple[str, ...], language: str, copy_only: bool) -> None:
+    """Open the course in JupyterLab.
+
+    The chapters are copied to FOLDER, by default dtnotes-course. Run it again to carry on: a notebook that
+    you have changed is never overwritten. In a checkout, with no FOLDER, they open where they are.
+
+    Other flags, such as --port 9000 or --no-browser, go to JupyterLab.
+    """
+    with speaking(language):
+        folders, flags = _separate(words)
+        if len(folders) > 1:
+            raise ValueError(str(say("lab.many_folders", folders=folders)))
+        if flags and copy_only:
+            raise ValueError(str(say("lab.unused_flags", flags=" ".join(flags))))
+        folder = (Path(folders[0]).expanduser() if folders else _default_folder(copy_only)).resolve()
+        if copy_only or folder != _folders.NOTEBOOKS.resolve():
+            _copy(folder)
+    if not copy_only:
+        _open(folder, language, flags)
