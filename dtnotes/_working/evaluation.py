@@ -7,7 +7,7 @@ import numpy as np
 from dtnotes._engine.arrays import Floats, Ints
 from dtnotes._messages import Strong, say
 
-from .numbers import figure_text, share_text
+from .numbers import quantity_text, share_text
 from .steps import Grid, Paragraph, Step
 from .wording import and_more, rows_text, sentences
 
@@ -64,5 +64,5 @@ def regression_steps(truth: Floats, predicted: Floats, full: bool) -> Iterator[S
         "root_mean_square": (error / len(truth)) ** 0.5,
         "r_squared": r_squared(truth, predicted),
     }
-    rows = [[say(f"evaluation.{name}"), figure_text(value)] for name, value in values.items()]
+    rows = [[say(f"evaluation.{name}"), quantity_text(value)] for name, value in values.items()]
     yield Grid([say("evaluation.quantity"), say("evaluation.value")], rows)

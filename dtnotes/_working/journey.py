@@ -10,7 +10,7 @@ from dtnotes._engine.nodes import Nodes
 from dtnotes._engine.table import MISSING, UNSEEN
 from dtnotes._messages import Strong, say
 
-from .numbers import count_text, figure_text
+from .numbers import figure_text, quantity_text, shares_text
 from .schema import Schema, tally_of
 from .steps import Bullets, Grid, Paragraph, Step
 from .wording import a_few, and_more, makeup, rows_text
@@ -44,19 +44,18 @@ def journey_steps(
         )
         return
     heaviest = np.argsort(-ended.weights, kind="stable")[: None if full else MOST_QUESTIONS]
+    parts = shares_text(ended.weights.tolist())
     ends = [
-        [
-            schema.place(nodes, node),
-            makeup(tally_of(nodes, nodes.speaker[node]), schema.classes),
-            figure_text(share),
-        ]
-        for node, share in zip(ended.node[heaviest].tolist(), ended.weights[heaviest].tolist(), strict=True)
+        [schema.place(nodes, node), makeup(tally_of(nodes, nodes.speaker[node]), schema.classes), parts[end]]
+        for end, node in zip(heaviest.tolist(), ended.node[heaviest].tolist(), strict=True)
     ]
     yield Grid([say("why.ends_at"), say("why.training_rows"), say("why.share")], ends, labels=2)
     yield from and_more("why.more_leaves", len(ended) - len(ends))
     predicted = predictions(nodes, ended, 1).item()
     if nodes.mean is not None:
-        yield Paragraph(say("why.mean", target=schema.target.name, prediction=Strong(figure_text(predicted))))
+        yield Paragraph(
+            say("why.mean", target=schema.target.name, prediction=Strong(quantity_text(predicted)))
+        )
         return
     shares = zip(schema.classes, class_shares(nodes, ended, 1)[0].tolist(), strict=True)
     mixed = [say("why.class_share", name=name, share=figure_text(share)) for name, share in shares if share]
@@ -76,8 +75,7 @@ def _question(
     feature = nodes.questions.feature[node]
     name, value = schema.name(feature), given[feature]
     if branch == MISSING:
-        whole = count_text(float(nodes.weight[node]))
-        shares = [f"{count_text(float(nodes.weight[child]))}/{whole}" for child in nodes.children(node)]
+        shares = shares_text(nodes.weight[nodes.children(node)].tolist())
         text = say("why.missing", feature=name, shares=a_few(shares, 12))
     elif branch == UNSEEN:
         text = say("why.unseen", feature=name, value=value)

@@ -12,7 +12,7 @@ from dtnotes._messages import Math, Strong, say
 from .expressions import Minus, Over
 from .history import Pruning
 from .lines import added, amount, concluded, estimate, figure, fraction_or_figure, line
-from .numbers import digits_for, figure_text, share_text
+from .numbers import digits_for, figure_text, quantity_text, share_text
 from .pruning import heading, sizes
 from .schema import Schema
 from .steps import Equation, Grid, Heading, Paragraph, Step
@@ -68,7 +68,9 @@ def link_steps(schema: Schema, pruning: Pruning, full: bool) -> Iterator[Step]:
         count = len(pruning.holdout.outcome)
         header.append(say("pruning.accuracy" if nodes.mean is None else "choice.squared_error_column"))
         for row, wrong in zip(rows, pruning.validation_costs[listed].tolist(), strict=True):
-            row.append(share_text(round(count - wrong), count) if nodes.mean is None else figure_text(wrong))
+            row.append(
+                share_text(round(count - wrong), count) if nodes.mean is None else quantity_text(wrong)
+            )
     rows[chosen - listed.start][1:] = map(Strong, rows[chosen - listed.start][1:])
     yield Grid(header, rows)
     yield from and_more("pruning.more_subtrees", len(links) - len(listed))

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from dtnotes._engine.criteria import ENTROPY, SQUARED_ERROR, Criterion, Tally, weight_of
-from dtnotes._exact import Exact
 from dtnotes._messages import Joined, Math, say
 
 from . import equations
@@ -13,7 +12,7 @@ from .lines import closed_form
 from .numbers import count_text, digits_for, figure_text
 from .partition import Measure, Partition, criterion_of
 from .steps import Equation, Grid, Paragraph, Step
-from .wording import and_more, makeup, rows_text
+from .wording import and_more, makeup, mean_text, rows_text
 
 MOST_CLASS_COLUMNS = 10
 
@@ -28,7 +27,7 @@ def count_grid(partition: Partition, criterion: Criterion, full: bool) -> Iterat
     def cells(tally: Tally) -> list[str]:
         weight = weight_of(tally)
         if criterion is SQUARED_ERROR:
-            return [count_text(weight), figure_text(Exact.of(tally[1]) / weight)]
+            return [count_text(weight), mean_text(tally)]
         return [count_text(count) for count in [*(tally[position] for position in columns), weight]]
 
     header: list[object] = [*(partition.classes[position] for position in columns), say("common.total")]

@@ -1,5 +1,7 @@
 """Numbers in words and tables. Rounding happens here and in `lines`, and only for display."""
 
+import math
+from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 
@@ -33,6 +35,17 @@ def figure_text(value: Exact | Fraction | float, digits: int = 3) -> str:
     return format(decimals(Exact.of(value), digits)[0], "f").replace("-", "−")
 
 
+def quantity_text(value: Exact | float) -> str:
+    """A mean or an error, in the target's own units, which may be tiny.
+
+    >>> quantity_text(5.06), quantity_text(0.0000123456)
+    ('5.06', '0.000012')
+    """
+    if isinstance(value, float):
+        value = Exact.of(Fraction(f"{value:.15g}"))
+    return figure_text(value, digits_for(value, tolerance=1e-15))
+
+
 def score_text(value: Exact, digits: int, *, as_fraction: bool = False) -> str:
     """
     >>> score_text(Exact.of(Fraction(4, 15)), 3, as_fraction=True)
@@ -44,11 +57,50 @@ def score_text(value: Exact, digits: int, *, as_fraction: bool = False) -> str:
     return format(rounded(value, digits), "f").replace("-", "−") if value else "0"
 
 
+def recognised(count: Count) -> Count:
+    """A tree stores its weights as floats. This reads one back as a fraction, if that is short.
+
+    >>> recognised(1 + 7 / 15), recognised(253.40801)
+    (Fraction(22, 15), 253.40801)
+    """
+    if not isinstance(count, float):
+        return count
+    near = Fraction(count).limit_denominator(99)
+    short = near.denominator == 1 or near.numerator <= 999
+    return near if short and math.isclose(near, count, rel_tol=1e-12) else count
+
+
 def count_text(count: Count) -> str:
-    """A weight: whole, a fraction, or if it is a float, to two decimals."""
+    """A weight: whole, a fraction, or failing that, to two decimals."""
+    count = recognised(count)
     if isinstance(count, float):
-        return figure_text(count, 2) if count >= 0.005 or not count else f"{count:.1g}"
+        return figure_text(count, 2) if count >= 0.005 else f"{count:.1g}"
     return str(count)
+
+
+def over_text(part: Count, whole: Count) -> str:
+    """One weight over another, unreduced.
+
+    >>> over_text(6.0, 9.0), over_text(37 / 15, 17.0)
+    ('6/9', '(37/15)/17')
+    """
+    return "/".join(f"({text})" if "/" in text else text for text in map(count_text, (part, whole)))
+
+
+def shares_text(weights: Sequence[float]) -> list[str]:
+    """Each weight's share of them all, over one denominator.
+
+    >>> shares_text([119 / 15, 17 / 3, 17 / 5]), shares_text([6.0, 3.0])
+    (['7/15', '5/15', '3/15'], ['6/9', '3/9'])
+    """
+    if all(weight.is_integer() for weight in weights):
+        return [over_text(weight, sum(weights)) for weight in weights]
+    shares = [weight / sum(weights) for weight in weights]
+    near = [Fraction(share).limit_denominator(LONGEST_DENOMINATOR) for share in shares]
+    scale = math.lcm(*(share.denominator for share in near))
+    if scale > LONGEST_DENOMINATOR or max(abs(a - b) for a, b in zip(near, shares, strict=True)) > 1e-13:
+        return [figure_text(share) for share in shares]
+    return [f"{share * scale}/{scale}" for share in near]
 
 
 def share_text(part: float, whole: float) -> str:
@@ -56,6 +108,6 @@ def share_text(part: float, whole: float) -> str:
     >>> share_text(5, 7), share_text(1, 2)
     ('5/7 ≈ 71.4%', '1/2 = 50%')
     """
-    percent = Exact.of(part) * 100 / whole
+    percent = Exact.of(recognised(part)) * 100 / recognised(whole)
     relation = "≈" if decimals(percent, 1)[1] else "="
-    return f"{count_text(float(part))}/{count_text(float(whole))} {relation} {figure_text(percent, 1)}%"
+    return f"{over_text(part, whole)} {relation} {figure_text(percent, 1)}%"

@@ -15,7 +15,7 @@ from .numbers import count_text, digits_for, figure_text, score_text
 from .partition import Partition, Symbols
 from .steps import Curve, Grid, Paragraph, Step
 from .training import Training
-from .wording import and_more, rows_text, sentences
+from .wording import and_more, mean_text, rows_text, sentences
 
 LISTED_IN_FULL = 16
 BEST_FEW = 5
@@ -87,7 +87,7 @@ def _opening(training: Training, entrant: Entrant) -> Text:
 def _side_text(tally: Tally) -> object:
     weight = weight_of(tally)
     if isinstance(tally, Moments):
-        return say("choice.mean_of_rows", mean=figure_text(Exact.of(tally[1]) / weight), rows=rows_text(weight))
+        return say("choice.mean_of_rows", mean=mean_text(tally), rows=rows_text(weight))
     return " : ".join(map(count_text, tally)) if len(tally) <= 4 else count_text(weight)
 
 

@@ -1,5 +1,6 @@
 """The working of the pruning methods that decide node by node, from the bottom up."""
 
+import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
@@ -13,7 +14,7 @@ from dtnotes._messages import Math, Strong, Text, say
 from .expressions import Named, Shown, Times
 from .history import Pruning
 from .lines import Writer, added, amount, concluded, estimate, figure, line
-from .numbers import count_text, digits_for, figure_text, share_text
+from .numbers import count_text, digits_for, figure_text, quantity_text, recognised, share_text
 from .schema import Schema, tally_of
 from .steps import Equation, Heading, Paragraph, Step
 from .wording import a_few, and_more, makeup, rows_text, sentences
@@ -91,10 +92,16 @@ def validation_change(pruning: Pruning) -> Text:
         float(as_leaf[pruning.origin[leaf]].sum() + ended[pruning.origin[~leaf]].sum()),
     )
     if pruning.before.mean is not None:
-        return say("pruning.squared_error_overall", before=figure_text(before), after=figure_text(after))
+        return say("pruning.squared_error_overall", before=quantity_text(before), after=quantity_text(after))
     rows = len(holdout.outcome)
     key = "accuracy_overall" if holdout.reached.weight is None else "accuracy_in_shares"
-    return say(f"pruning.{key}", before=share_text(rows - before, rows), after=share_text(rows - after, rows))
+    was, now = (share_text(_right(rows, wrong), rows) for wrong in (before, after))
+    return say(f"pruning.{key}", before=was, after=now)
+
+
+def _right(weight: float, wrong: float) -> float:
+    """The weight that is not wrong, without the dust that subtracting floats leaves."""
+    return 0.0 if math.isclose(weight, wrong) else weight - wrong
 
 
 def decision_steps(schema: Schema, pruning: Pruning, node: int) -> Iterator[Step]:
@@ -137,7 +144,7 @@ def _on_validation(schema: Schema, pruning: Pruning, verdicts: Verdicts, node: i
         )
     costs = [float(verdicts.as_subtree[node]), float(verdicts.as_leaf[node])]
     if pruning.before.mean is None:
-        key, (subtree, leaf) = "right", (count_text(max(weight - cost, 0.0)) for cost in costs)
+        key, (subtree, leaf) = "right", (count_text(_right(weight, cost)) for cost in costs)
     else:
         digits = digits_for(*map(Exact.of, costs), tolerance=1e-9 * costs[1])
         key, (subtree, leaf) = "error", (figure_text(cost, digits) for cost in costs)
@@ -157,7 +164,7 @@ def _weighted_sum(
     pruning: Pruning, leaves: Sequence[int], rates: Sequence[Exact], write: Writer
 ) -> list[Shown]:
     """Each leaf's rows times its rate; for many leaves, just the total."""
-    weights = [pruning.before.counts[leaf].sum().item() for leaf in leaves]
+    weights = [recognised(pruning.before.counts[leaf].sum().item()) for leaf in leaves]
     if len(leaves) > MOST_LEAVES:
         return [write(total(rate * weight for rate, weight in zip(rates, weights, strict=True)))]
     return [Times(amount(weight), write(rate)) for rate, weight in zip(rates, weights, strict=True)]
@@ -172,16 +179,22 @@ def _losses(pruning: Pruning, node: int, leaves: list[int]) -> Iterator[Equation
     def loss(symbol: str, general: str, group: list[int], value: Exact) -> Equation:
         group_with_rows = [leaf for leaf in group if nodes.weight[leaf]]
         entropies = [cost.exact(leaf) / float(nodes.weight[leaf]) for leaf in group_with_rows]
-        penalty = Times(figure(alpha, 12), amount(len(group)))
-        worked = estimate(
-            lambda write: added([*_weighted_sum(pruning, group_with_rows, entropies, write), penalty]),
-            value,
-            digits,
-        )
-        return Equation(Math(symbol), concluded([line(general), worked], value, digits))
+        # α stays a letter in the first line, where its value would look like one more leaf's rows.
+        each = Named.of(r"\alpha", alpha)
+        penalty = Times(amount(len(group)), each) if len(group) > 1 else each
+        fit = value - alpha * len(group)
+        worked = [
+            estimate(
+                lambda write: added([*_weighted_sum(pruning, group_with_rows, entropies, write), penalty]),
+                value,
+                digits,
+            ),
+            estimate(lambda write: added([write(fit), figure(alpha * len(group), 12)]), value, digits),
+        ]
+        return Equation(Math(symbol), concluded([line(general), *worked], value, digits))
 
     yield loss(r"C_\alpha(T)", r"\sum_t N_t H_t + \alpha\,|T|", leaves, values[1])
-    yield loss(r"C_\alpha(t)", r"N_t H_t + \alpha \cdot 1", [node], values[0])
+    yield loss(r"C_\alpha(t)", r"N_t H_t + \alpha", [node], values[0])
 
 
 def _estimates(pruning: Pruning, node: int, leaves: list[int]) -> Iterator[Equation]:
@@ -199,7 +212,7 @@ def _estimates(pruning: Pruning, node: int, leaves: list[int]) -> Iterator[Equat
             f"U({count_text(e)}, {count_text(n)})"
             for e, n in zip(errors.tolist(), weights.tolist(), strict=True)
         ]
-        named = added(map(Times, map(amount, weights.tolist()), map(Named.of, names, rates)))
+        named = added(map(Times, map(amount, map(recognised, weights.tolist())), map(Named.of, names, rates)))
         lines = [line(named)] if len(group) <= MOST_LEAVES else []
         lines.append(
             estimate(lambda write: added(_weighted_sum(pruning, group, rates, write)), value, digits)

@@ -9,7 +9,7 @@ from dtnotes._engine.nodes import Nodes
 from dtnotes._exact import decimal_text
 from dtnotes._messages import Joined, Strong, say
 
-from .numbers import count_text, figure_text, share_text
+from .numbers import over_text, quantity_text, share_text
 from .schema import Schema, branch_of
 from .steps import Grid, Paragraph, Step
 from .wording import and_more
@@ -75,10 +75,10 @@ def rule_steps(schema: Schema, nodes: Nodes, rules: Sequence[Rule], full: bool) 
         leaf = rules[number].leaf
         weight = float(nodes.weight[leaf])
         if nodes.error is not None:
-            quality = figure_text(float(nodes.error[leaf] / weight) ** 0.5)
+            quality = quantity_text(float(nodes.error[leaf] / weight) ** 0.5)
         else:
             quality = share_text(float(nodes.counts[leaf].max()), weight) if weight else "–"
-        coverage = f"{count_text(weight)}/{count_text(float(nodes.weight[0]))}"
+        coverage = over_text(weight, float(nodes.weight[0]))
         rows.append(
             [
                 number + 1,

@@ -6,11 +6,11 @@ from decimal import Decimal
 
 from dtnotes._engine.criteria import Moments, Tally
 from dtnotes._engine.nodes import Nodes
-from dtnotes._exact import Exact, decimal_text
+from dtnotes._exact import decimal_text
 from dtnotes._messages import Joined, say
 from dtnotes._tables import Column, Dataset
 
-from .numbers import digits_for, figure_text
+from .numbers import quantity_text
 from .wording import a_few
 
 _MOST_STEPS = 5
@@ -74,8 +74,7 @@ class Schema:
     def prediction(self, nodes: Nodes, node: int) -> object:
         if nodes.mean is None:
             return self.classes[nodes.majority[node]]
-        mean = float(nodes.mean[node])
-        return figure_text(mean, 3 if abs(mean) >= 0.01 else digits_for(Exact.of(mean), tolerance=1e-15))
+        return quantity_text(float(nodes.mean[node]))
 
     def sides(self, feature: int, groups: Sequence[Sequence[int]]) -> tuple[object, ...]:
         return tuple(a_few(self.values(feature, codes), 12) for codes in groups)

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from dtnotes._engine.criteria import Count, Moments, Tally
-from dtnotes._exact import Exact
+from dtnotes._engine.criteria import Count, Moments, Tally, weight_of
 from dtnotes._messages import Joined, Text, say
 
-from .numbers import count_text, figure_text
+from .numbers import count_text, quantity_text
 from .steps import Paragraph, Step
 
 MOST_CLASSES = 8
@@ -25,10 +24,14 @@ def rows_text(weight: Count) -> Text:
     return say("common.rows", n=count_text(weight))
 
 
+def mean_text(tally: Tally) -> str:
+    return quantity_text(float(tally[1] / weight_of(tally)))
+
+
 def makeup(tally: Tally, classes: Sequence[object]) -> object:
     """Such as "6 no, 3 yes", or a regression's mean."""
     if isinstance(tally, Moments):
-        return say("working.mean_is", mean=figure_text(Exact.of(tally.total) / tally.weight))
+        return say("working.mean_is", mean=mean_text(tally))
     if not classes:
         return a_few([count_text(count) for count in tally], 2 * MOST_CLASSES)
     counted = [
