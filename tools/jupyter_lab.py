@@ -1,0 +1,186 @@
+"""A throwaway JupyterLab on loopback, and a notebook open in it."""
+
+import json
+import os
+import secrets
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote
+
+from playwright.sync_api import Browser, Locator, Page
+
+from tools.browser import PATIENCE, offline_tab
+
+_SETTINGS = {
+    # With windowing on, only the cells in view are in the page.
+    "notebook-extension/tracker": {"windowingMode": "none", "scrollPastEnd": False},
+    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+    "apputils-extension/themes": {"adaptive-theme": True},
+    "docmanager-extension/plugin": {"autosave": False},
+    "statusbar-extension/plugin": {"visible": False},
+}
+_PANEL = "window.jupyterapp.shell.currentWidget"
+
+# TeX that is still text. A user's own dollars and backslashes are each in an element, so never match.
+RAW_TEX = r"""root => {
+    const found = [], walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+    const literal = "pre, code, script, style, select, textarea, mjx-container, .cm-editor, .mathjax_ignore";
+    while (walker.nextNode()) {
+        const {data, parentElement} = walker.currentNode;
+        if (/\$[^$]+\$|\\\([^]+\\\)|\\\[[^]+\\\]/.test(data) && !parentElement.closest(literal))
+            found.push(data);
+    }
+    return found;
+}"""
+
+# What the page still has to draw.
+_PENDING = f"""root => [
+    ...[...root.querySelectorAll(".jp-MarkdownCell")]
+        .filter(cell => !cell.querySelector(".jp-RenderedMarkdown > *")).map(() => "a Markdown cell"),
+    ...[...root.querySelectorAll(".jp-OutputArea-output")]
+        .filter(output => !output.firstChild || output.textContent == "Loading widget...")
+        .map(output => output.outerHTML),
+    ...[...root.querySelectorAll("img")].filter(image => !image.complete).map(image => image.alt),
+    ...({RAW_TEX})(root),
+    ...(document.fonts.status == "loaded" ? [] : ["fonts"]),
+]"""
+
+
+@dataclass(frozen=True)
+class Notebook:
+    page: Page
+    blocked: list[str]
+
+    @property
+    def cells(self) -> Locator:
+        return self.page.locator(".jp-Notebook .jp-Cell")
+
+    @property
+    def root(self) -> Locator:
+        return self.page.locator(".jp-Notebook")
+
+    def run(self) -> None:
+        """Run all cells, which stops at the first error."""
+        self.page.evaluate(
+            """limit => Promise.race([
+                window.jupyterapp.commands.execute("notebook:run-all-cells"),
+                new Promise((_, fail) => setTimeout(fail, limit, new Error("The cells are still running."))),
+            ]).then(() => null)""",
+            5 * PATIENCE * 1000,
+        )
+        self.wait_until_drawn()
+
+    def wait_until_drawn(self) -> None:
+        from playwright.sync_api import TimeoutError as TimedOut
+
+        try:
+            self.page.wait_for_function(f"root => !({_PENDING})(root).length", arg=self.root.element_handle())
+        except TimedOut:
+            raise TimeoutError(f"Never drawn: {self.root.evaluate(_PENDING)}") from None
+
+    def unfold(self) -> None:
+        self.root.evaluate("root => root.querySelectorAll('details').forEach(fold => fold.open = true)")
+        self.wait_until_drawn()
+
+
+@dataclass(frozen=True)
+class Lab:
+    url: str
+    token: str
+    folder: Path
+    environment: dict[str, str]
+
+    def _copy(self, path: Path, trusted: bool) -> Path:
+        copy = Path(shutil.copy(path, tempfile.mkdtemp(dir=self.folder)))
+        # The signature is of the contents, so a name of its own keeps one copy's trust from another.
+        contents = json.loads(copy.read_bytes())
+        contents["metadata"]["copy"] = copy.parent.name
+        copy.write_text(json.dumps(contents), encoding="utf-8")
+        if trusted:
+            command = [sys.executable, "-c", "from nbformat.sign import main; main()", str(copy)]
+            subprocess.run(command, env=self.environment, check=True, capture_output=True)
+        return copy.relative_to(self.folder)
+
+    @contextmanager
+    def open(
+        self, browser: Browser, path: Path, *, dark: bool = False, trusted: bool = False, width: int = 1100
+    ) -> Iterator[Notebook]:
+        """A copy of the notebook, with a kernel of its own, in a tab with no sidebars."""
+        copy = self._copy(path, trusted)
+        with offline_tab(browser, width=width, dark=dark) as tab:
+            page = tab.page
+            page.goto(
+                f"{self.url}doc/workspaces/{copy.parent}/tree/{quote(copy.as_posix())}?token={self.token}"
+            )
+            page.wait_for_function(
+                f"window.jupyterapp && {_PANEL}?.sessionContext?.session?.kernel?.status == 'idle'"
+            )
+            page.evaluate("window.jupyterapp.restored.then(() => window.jupyterapp.shell.collapseLeft())")
+            page.wait_for_selector(
+                f"body[data-jp-theme-light={'false' if dark else 'true'}]", state="attached"
+            )
+            page.wait_for_selector("#jupyterlab-splash", state="detached")
+            page.wait_for_function(
+                f"""[...{_PANEL}.content.widgets].every(cell => cell.isAttached && !cell.isPlaceholder())"""
+            )
+            notebook = Notebook(page, tab.blocked)
+            notebook.wait_until_drawn()
+            try:
+                yield notebook
+            finally:
+                page.evaluate(f"{_PANEL}.sessionContext.shutdown()")
+
+
+def _address(server: subprocess.Popen[bytes], home: Path) -> str:
+    """The server writes it to a file, once it has found a free port."""
+    deadline = time.monotonic() + PATIENCE
+    while server.poll() is None and time.monotonic() < deadline:
+        if b"is running at" in (home / "log").read_bytes():
+            return json.loads(next((home / "runtime").glob("jpserver-*.json")).read_bytes())["url"]
+        time.sleep(0.1)
+    raise RuntimeError(f"JupyterLab did not start:\n{(home / 'log').read_text('utf-8', 'replace')}")
+
+
+@contextmanager
+def jupyter_lab() -> Iterator[Lab]:
+    """It reads none of the user's settings, and leaves nothing behind."""
+    with tempfile.TemporaryDirectory() as temporary:
+        home, token = Path(temporary), secrets.token_hex()
+        (home / "notebooks").mkdir()
+        for name, values in _SETTINGS.items():
+            file = home / "settings" / "@jupyterlab" / f"{name}.jupyterlab-settings"
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_text(json.dumps(values), encoding="utf-8")
+        environment = os.environ | {
+            "JUPYTER_TOKEN": token,
+            "JUPYTER_CONFIG_DIR": str(home / "config"),
+            "JUPYTER_DATA_DIR": str(home / "data"),
+            "JUPYTER_RUNTIME_DIR": str(home / "runtime"),
+            "JUPYTERLAB_SETTINGS_DIR": str(home / "settings"),
+            "JUPYTERLAB_WORKSPACES_DIR": str(home / "workspaces"),
+            "IPYTHONDIR": str(home / "ipython"),
+        }
+        command = [
+            *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1"),
+            f"--port={20_000 + secrets.randbelow(10_000)}",
+            f"--ServerApp.root_dir={home / 'notebooks'}",
+            "--LabApp.expose_app_in_browser=True",
+            "--LabApp.extension_manager=readonly",
+        ]
+        with (
+            (home / "log").open("wb") as log,
+            subprocess.Popen(
+                command, env=environment, stdin=subprocess.DEVNULL, stdout=log, stderr=log
+            ) as server,
+        ):
+            try:
+                yield Lab(_address(server, home), token, home / "notebooks", environment)
+            finally:
+                server.terminate()
