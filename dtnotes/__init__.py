@@ -1,7 +1,7 @@
 """Decision trees, worked the way a textbook would, in exact fractions."""
 
 from importlib import import_module
-from types import ModuleType
+from typing import TYPE_CHECKING, Any
 
 from ._learners import c45, cart, id3, j48
 from ._loading import load_tree
@@ -20,6 +20,10 @@ from ._results import Calculation, Report, Working
 from ._tables import Dataset, TableError, TableWarning, load
 from ._tree import Tree
 
+if TYPE_CHECKING:
+    from .practice._check import check
+    from .practice._verdict import Verdict
+
 __all__ = [
     "Calculation",
     "Dataset",
@@ -27,9 +31,11 @@ __all__ = [
     "TableError",
     "TableWarning",
     "Tree",
+    "Verdict",
     "Working",
     "c45",
     "cart",
+    "check",
     "compare",
     "conditional_entropy",
     "entropy",
@@ -45,9 +51,18 @@ __all__ = [
     "squared_error",
 ]
 
+# These load on first use, since ipywidgets, matplotlib and SymPy are slow to import.
+_PACKAGES = ("figures", "practice", "widgets")
+_NAMES = {"check": ".practice._check", "Verdict": ".practice._verdict"}
 
-def __getattr__(name: str) -> ModuleType:
-    """These load on first use, since ipywidgets, matplotlib and SymPy are slow to import."""
-    if name in ("figures", "practice", "widgets"):
-        return import_module(f"{__name__}.{name}")
+
+def __getattr__(name: str) -> Any:
+    if name in _PACKAGES:
+        return import_module(f".{name}", __name__)
+    if name in _NAMES:
+        return getattr(import_module(_NAMES[name], __name__), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*globals().keys() | {*_PACKAGES, *_NAMES}]

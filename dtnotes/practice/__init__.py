@@ -1,0 +1,1 @@
+"""Practice: checking an answer, and problems that are fair to set."""

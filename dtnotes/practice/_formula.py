@@ -1,0 +1,166 @@
+"""The value of a typed formula. It is parsed, never executed, and worked in floats, so it cannot run long."""
+
+import math
+import re
+from collections.abc import Callable
+
+from dtnotes._messages import Text, say
+
+DEEPEST = 40
+LARGEST = 1e100
+
+NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?"
+_TOKEN = re.compile(
+    rf"log ?_ ?(?:\([0-9]+\)|10|[0-9]|e)|log(?:2|10)(?![0-9.])|log(?![0-9])|ln|lg|lb|sqrt|frac"
+    rf"|{NUMBER}|[a-z]+[0-9]*|\S"
+)
+_BASES = {"log": 2.0, "lb": 2.0, "lg": 10.0, "ln": math.e}
+
+
+class UnreadableError(ValueError):
+    """An answer that cannot be given a value."""
+
+    def __init__(self, reason: Text) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+
+def evaluate(text: str) -> float:
+    """NaN if the formula has no value, as when it divides by zero.
+
+    >>> evaluate("-1/2 log2(1/2) - 2/4*log(2/4) - 0 log2 0")
+    1.0
+    """
+    parser = _Parser(_TOKEN.findall(text))
+    value = parser.sum()
+    if parser.next:
+        raise parser.surprise()
+    return value if math.isfinite(value) else math.nan
+
+
+def _is_number(token: str) -> bool:
+    return re.fullmatch(NUMBER, token) is not None
+
+
+def _base(token: str) -> float | None:
+    """The base that a token such as "ln" or "log_2" takes logarithms in."""
+    if token in _BASES:
+        return _BASES[token]
+    found = re.fullmatch(r"log(?:(2|10)| ?_ ?\(?([0-9]+|e)\)?)", token)
+    return found and (math.e if found[2] == "e" else float(found[1] or found[2]))
+
+
+def _bounded(value: float) -> float:
+    if value > LARGEST or -math.inf < value < -LARGEST:
+        raise UnreadableError(say("check.too_large"))
+    return value
+
+
+def _logarithm(number: float, base: float) -> float:
+    if not (number >= 0 and base > 0 and base != 1):
+        return math.nan
+    return math.log2(number) / math.log2(base) if number else -math.inf
+
+
+def _times(left: float, right: float) -> float:
+    if math.isinf(left) or math.isinf(right):
+        return 0.0 if 0 in (left, right) else math.nan  # 0·log 0 is 0
+    return _bounded(left * right)
+
+
+def _over(top: float, bottom: float) -> float:
+    return _times(top, _bounded(1 / bottom)) if bottom and math.isfinite(bottom) else math.nan
+
+
+def _power(base: float, exponent: float) -> float:
+    try:
+        return _bounded(math.pow(base, exponent))
+    except OverflowError:
+        raise UnreadableError(say("check.too_large")) from None
+    except ValueError:
+        return math.nan
+
+
+class _Parser:
+    """Recursive descent. A product with no sign binds like one with a sign, so 6/9 log 3 is (6/9)·log 3."""
+
+    def __init__(self, tokens: list[str]) -> None:
+        self._rest, self._depth = tokens[::-1], 0
+
+    @property
+    def next(self) -> str:
+        return self._rest[-1] if self._rest else ""
+
+    def _take(self, *choices: str) -> str:
+        return self._rest.pop() if self.next in choices else ""
+
+    def surprise(self) -> UnreadableError:
+        if not self.next:
+            return UnreadableError(say("check.ends_early"))
+        return UnreadableError(say("check.unexpected", text=self.next[:20]))
+
+    def _expect(self, token: str) -> None:
+        if not self._take(token):
+            raise self.surprise()
+
+    def _nested(self, part: Callable[[], float]) -> float:
+        self._depth += 1
+        if self._depth > DEEPEST:
+            raise UnreadableError(say("check.too_deep"))
+        value = part()
+        self._depth -= 1
+        return value
+
+    def sum(self) -> float:
+        value = self._product()
+        while sign := self._take("+", "-"):
+            value += self._product() * (1 if sign == "+" else -1)
+        return value
+
+    def _product(self) -> float:
+        value = self._signed()
+        while True:
+            if self._take("/"):
+                value = _over(value, self._signed())
+            elif self._take("*") or self.next in ("(", "sqrt", "frac") or _base(self.next) is not None:
+                value = _times(value, self._signed())
+            else:
+                return value
+
+    def _signed(self) -> float:
+        if sign := self._take("+", "-"):
+            return self._nested(self._signed) * (1 if sign == "+" else -1)
+        value = self._nested(self._atom)
+        if self._take("%"):
+            value /= 100
+        return _power(value, self._nested(self._signed)) if self._take("^") else value
+
+    def _atom(self) -> float:
+        if _is_number(self.next):
+            return _bounded(float(self._rest.pop()))
+        if self._take("frac"):
+            return _over(self._bracketed(), self._bracketed())
+        if self._take("sqrt"):
+            return _power(self._nested(self._atom), 0.5)
+        if (base := _base(self.next)) is not None:
+            return self._logarithm(base, open_base=self._rest.pop() in ("log", "ln"))
+        return self._bracketed()
+
+    def _bracketed(self) -> float:
+        self._expect("(")
+        value = self.sum()
+        self._expect(")")
+        return value
+
+    def _logarithm(self, base: float, open_base: bool) -> float:
+        if self._take("("):
+            number = self.sum()
+            base = self.sum() if open_base and self._take(",") else base
+            self._expect(")")
+        else:
+            number = self._nested(self._atom)
+            # "log₂ 6/9" is how the book's logarithm of a fraction comes out on one line.
+            if self.next == "/" and len(self._rest) > 1 and _is_number(self._rest[-2]):
+                self._expect("/")
+                number = _over(number, self._atom())
+        return _logarithm(number, base)

@@ -1,0 +1,73 @@
+"""Parts of a calculation's working that stop short of its result."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from dtnotes._engine.criteria import ENTROPY, SQUARED_ERROR
+from dtnotes._messages import say
+from dtnotes._subjects import Subject
+from dtnotes._working import equations
+from dtnotes._working.measures import count_grid
+from dtnotes._working.partition import criterion_of
+from dtnotes._working.steps import Equation, Paragraph, Step
+from dtnotes._working.wording import makeup, rows_text
+
+from ._slips import Stage, last_stage
+
+
+def line_at(subject: Subject, stage: Stage) -> list[Step]:
+    """One line of the working, set up but not worked out."""
+    partition, criterion = subject.partition, criterion_of(subject.measure)
+    symbols = partition.symbols
+    if stage == "counts":
+        return list(count_grid(partition, criterion, full=False))
+    # The formula in symbols, and then with the counts put in, unless there are too many to show.
+    lines = 2 if max(len(partition.parts), len(partition.whole)) < equations.MOST_TERMS else 1
+    if stage == "group":
+        rows = symbols.known_rows if partition.missing else symbols.rows
+        numbers = partition.numbers[0] if partition.numbers else ()
+        equation = equations.of_group(criterion, rows, partition.known, general=True, numbers=numbers)
+    elif stage == "branch":
+        parts = partition.parts
+        branch = next((i for i, part in enumerate(parts) if max(part) < sum(part)), 0)
+        numbers = partition.numbers[branch] if partition.numbers else ()
+        equation = equations.of_group(
+            criterion, symbols.part(branch), parts[branch], general=True, numbers=numbers
+        )
+    elif stage == "mean":
+        equation = equations.over_branches(criterion, partition, 3, general=True, full=False)
+    elif stage == "split":
+        equation = equations.split_information(partition, 3, general=True, full=False)
+    elif stage == "gain":
+        equation, lines = equations.fall(ENTROPY, partition, 3, general=True), 1
+    else:
+        equation, lines = equations.ratio(partition, 3, general=True), 1
+    kept = equation.lines[:-1][: 1 if criterion is SQUARED_ERROR else lines]
+    return [replace(equation, lines=kept)] if kept else []
+
+
+def first_step(subject: Subject) -> list[Step]:
+    """What to do first, with the counts to do it on."""
+    partition, measure = subject.partition, subject.measure
+    if partition.branches is None:
+        counted = {"rows": rows_text(partition.weight), "makeup": makeup(partition.whole, partition.classes)}
+        return [Paragraph(say(f"hints.whole_{measure}", **counted))]
+    if subject.search:
+        return [Paragraph(say("hints.search", feature=partition.feature))]
+    return [Paragraph(say(f"hints.{measure}")), *line_at(subject, "counts")]
+
+
+def hints(subject: Subject) -> Iterator[list[Step]]:
+    """One step after another, up to the last line but not its result."""
+    partition, measure = subject.partition, subject.measure
+    yield first_step(subject)
+    if subject.search:
+        yield [Paragraph(say("hints.best_cut", split=partition.names[0])), *line_at(subject, "counts")]
+    *worked, _ = (step for step in subject.steps(False) if isinstance(step, Equation))
+    branches = 0 if measure == "split_information" else len(partition.branches or ())
+    groups = branches + (measure in ("information_gain", "gain_ratio"))
+    if groups:
+        yield [Paragraph(say("hints.groups")), *worked[:groups]]
+    for equation in worked[groups:]:
+        yield [equation]
+    yield [Paragraph(say("hints.last")), *line_at(subject, last_stage(measure, bool(partition.branches)))]

@@ -1,0 +1,57 @@
+"""What the checker says."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from dtnotes._messages import Strong, say
+from dtnotes._render.bundle import bundle
+from dtnotes._render.text import TextWriter
+from dtnotes._working.steps import Step
+from dtnotes._working.wording import sentences
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict:
+    """Whether an answer is `correct` and, if a known slip explains it, the name of that `mistake`.
+
+    It is true when the answer is correct, and shows its `message` in a notebook.
+
+    >>> import dtnotes as dt
+    >>> verdict = dt.check(dt.entropy([6, 3]), 0.637)
+    >>> bool(verdict), verdict.mistake
+    (False, 'natural_log')
+    """
+
+    correct: bool
+    mistake: str | None
+    _steps: Sequence[Step] = field(hash=False)
+
+    @property
+    def message(self) -> str:
+        """The verdict in words, as plain text."""
+        return TextWriter().document(self._steps)
+
+    def __bool__(self) -> bool:
+        return self.correct
+
+    def __repr__(self) -> str:
+        return self.message
+
+    def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, str]:
+        return bundle(self._steps)
+
+
+def right(note: object = None) -> Verdict:
+    return Verdict(True, None, [sentences(Strong(say("check.right")), note)])
+
+
+def wrong(mistake: str | None, *words: object, then: Sequence[Step] = ()) -> Verdict:
+    return Verdict(False, mistake, [sentences(Strong(say("check.wrong")), *words), *then])
+
+
+def unanswered() -> Verdict:
+    return Verdict(False, None, [sentences(Strong(say("check.blank")), say("check.fill_in"))])
+
+
+def unreadable(*words: object) -> Verdict:
+    return Verdict(False, "unreadable", [sentences(Strong(say("check.unreadable")), *words)])
