@@ -1,0 +1,38 @@
+# For conda, mamba, Binder and repo2docker. tests/test_environment.py holds it to pyproject.toml.
+name: dtnotes
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # repo2docker reads only the form python=X.Y.
+  - python=3.13
+  # The course
+  - chardet>=7.4,<8
+  - click>=8.2,<9
+  - ipywidgets>=8.1,<9
+  - jupyterlab>=4.2,<5
+  - latex2mathml>=3.77,<4
+  - matplotlib>=3.8,<4
+  - numpy>=1.26,<3
+  - pandas>=2.2.2,<4
+  - pillow>=10,<14
+  - python-calamine>=0.4,<1
+  - scipy>=1.11,<2
+  - sympy>=1.13,<2
+  - tqdm>=4.66,<5
+  # Its tests
+  - hypothesis>=6.100,<7
+  - markdown-it-py>=3,<5
+  - nbval>=0.11,<1
+  - openpyxl>=3.1,<4
+  - packaging>=24,<100
+  - pytest>=8,<10
+  - pyyaml>=6.0.1,<7
+  # Handing it out on a JupyterHub
+  - nbgitpuller>=1.2,<2
+  - pip
+  - pip:
+      - clevercsv>=0.8.2,<1
+      - noto-cjk-sans-jp-regular>=0.0.1,<1
+      - playwright>=1.45,<2
+      - -e .
