@@ -23,7 +23,9 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except BrokenPipeError:
             raise  # click ends quietly on this
-        except (ValueError, OSError) as error:
+        except OSError as error:
+            raise Refusal(f"{error.filename}: {error.strerror}" if error.filename else str(error)) from error
+        except ValueError as error:
             raise Refusal(str(error)) from error
 
 

@@ -1,7 +1,7 @@
 """Laying equations out in rows, the same for text and for TeX."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from dtnotes._messages import Math, plain, say
@@ -38,26 +38,29 @@ def _rows(equation: Equation, tex: bool) -> Iterator[str]:
     yield " ".join(row)
 
 
-def as_text(equation: Equation) -> str:
-    symbol = str(equation.symbol)
+def as_text(equation: Equation, spelled: Callable[[str], str] = str) -> str:
+    symbol = spelled(str(equation.symbol))
     indent = len(re.sub("[\N{COMBINING TILDE}\N{COMBINING MACRON}]", "", symbol)) + 1
     text = symbol + " " + ("\n" + " " * indent).join(_rows(equation, tex=False))
     if equation.unit is not None:
         text += f" {plain(equation.unit)}"
     if equation.exactly is not None:
         text += f"    ({say('working.exactly')} {equation.exactly.write(tex=False)})"
-    return text
+    return spelled(text)
+
+
+def tex_rows(equation: Equation) -> list[str]:
+    """What stands to the right of the symbol. The only words in it are the catalogue's own."""
+    rows = list(_rows(equation, tex=True))
+    if equation.unit is not None:
+        rows[-1] += rf"\ \text{{{plain(equation.unit)}}}"
+    if equation.exactly is not None:
+        exactly = equation.exactly.write(tex=True)
+        rows[-1] += rf" \qquad \left(\text{{{say('working.exactly')}}}\ {exactly}\right)"
+    return rows
 
 
 def as_tex(equations: Sequence[Equation], environment: str = "aligned") -> str:
-    """Neighbouring equations as one aligned block. The only words in it are the catalogue's own."""
-    blocks = []
-    for equation in equations:
-        text = f"{equation.symbol.tex} &" + " \\\\\n&".join(_rows(equation, tex=True))
-        if equation.unit is not None:
-            text += rf"\ \text{{{plain(equation.unit)}}}"
-        if equation.exactly is not None:
-            exactly = equation.exactly.write(tex=True)
-            text += rf" \qquad \left(\text{{{say('working.exactly')}}}\ {exactly}\right)"
-        blocks.append(text)
+    """Neighbouring equations as one aligned block."""
+    blocks = [f"{each.symbol.tex} &" + " \\\\\n&".join(tex_rows(each)) for each in equations]
     return f"\\begin{{{environment}}}\n" + " \\\\[0.5em]\n".join(blocks) + f"\n\\end{{{environment}}}"

@@ -1,14 +1,14 @@
-"""LaTeX, for XeLaTeX with the packages amsmath, amssymb, longtable, booktabs and tikz."""
+"""LaTeX, for XeLaTeX with the packages amsmath, longtable, booktabs and tikz."""
 
 import re
 from collections.abc import Sequence
 
 from dtnotes._messages import Math
-from dtnotes._working.steps import Curve, Equation
+from dtnotes._working.steps import Curve, Equation, Grid
 
+from .columns import LONGEST_WORD, Piece, pieces
 from .curves import tikz
 from .equations import as_tex
-from .text import width
 from .writer import Writer
 
 _LITERAL = str.maketrans(
@@ -16,13 +16,36 @@ _LITERAL = str.maketrans(
     | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}", "\n": " "}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", '"': r"\textquotedbl{}"}
     | {"'": r"\textquotesingle{}", "`": r"\textasciigrave{}", "[": "{[}", "]": "{]}", "*": "{*}"}
+    | {"\0": r"\allowbreak{}"}
     | {"≤": r"$\le$", "≥": r"$\ge$", "≈": r"$\approx$", "∈": r"$\in$", "−": "$-$", "→": r"$\to$"}
 )
-_LINE = 90  # characters that fit across the page
+_LONG_WORD = re.compile(rf"[^\s\u2e80-\ud7ff]{{{LONGEST_WORD + 1},}}")
+_SHORT_TABLE = 14  # rows, which are kept on one page
 
 
 def escape(text: str) -> str:
-    return re.sub("-(?=-)", "-{}", text.translate(_LITERAL))
+    breakable = _LONG_WORD.sub(lambda word: "\0".join(re.findall(".{1,8}", word[0])), text)
+    # TeX would make a dash of two hyphens, and a quotation mark of two commas.
+    return re.sub(r"([-,])(?=\1)", r"\1{}", breakable.translate(_LITERAL))
+
+
+def _table(rows: Sequence[Sequence[str]], piece: Piece, labels: int) -> str:
+    def cell(text: str, at: int) -> str:
+        side = r"\raggedright " if at < labels else r"\raggedleft "
+        return text if piece.widths[at] is None else side + text
+
+    columns = "".join(
+        ("l" if at < labels else "r") if share is None else rf"p{{{share:.3f}\linewidth}}"
+        for at, share in piece.widths.items()
+    )
+    end = r" \tabularnewline" if any(piece.widths.values()) else r" \\"
+    header, *body = (" & ".join(cell(row[at], at) for at in piece.widths) + end for row in rows)
+    if len(rows) <= _SHORT_TABLE and not any(piece.widths.values()):
+        opening, repeat, closing = r"\noindent\begin{tabular}", "", r"\end{tabular}\par\smallskip"
+    else:
+        opening, repeat, closing = r"\begin{longtable}[l]", r"\endhead", r"\end{longtable}"
+    lines = [f"{{{piece.size}{opening}{{@{{}}{columns}@{{}}}}", r"\toprule", header, rf"\midrule{repeat}"]
+    return "\n".join([*lines, *body, r"\bottomrule", f"{closing}}}"])
 
 
 class LatexWriter(Writer):
@@ -39,25 +62,14 @@ class LatexWriter(Writer):
         return f"${math.tex}$"
 
     def heading(self, written: str, level: int) -> str:
-        return rf"\{'sub' * level}section*{{{written}}}"
+        return rf"\{'sub' * min(level, 2)}section*{{{written}}}"
 
     def bullets(self, items: Sequence[str]) -> str:
         return "\n".join([r"\begin{itemize}", *(rf"\item {item}" for item in items), r"\end{itemize}"])
 
-    def grid(self, rows: Sequence[Sequence[str]], labels: int) -> str:
-        widths = [
-            max(width(re.sub(r"\\[a-z]+|[{}$]", "", cell)) for cell in column) + 2
-            for column in zip(*rows, strict=True)
-        ]
-        columns = ["l" if position < labels else "r" for position in range(len(widths))]
-        if sum(widths) > _LINE:
-            widest = widths.index(max(widths))
-            columns[widest] = rf"p{{{max(1 - (sum(widths) - widths[widest]) / _LINE, 0.2):.2f}\linewidth}}"
-        header, *body = (" & ".join(row) + r" \\" for row in rows)
-        opening = rf"\begin{{longtable}}[l]{{{''.join(columns)}}}"
-        return "\n".join(
-            [opening, r"\toprule", header, r"\midrule\endhead", *body, r"\bottomrule", r"\end{longtable}"]
-        )
+    def grid(self, grid: Grid) -> str:
+        rows = self.cells(grid)
+        return "\n\n".join(_table(rows, piece, grid.labels) for piece in pieces(grid))
 
     def equations(self, equations: Sequence[Equation]) -> str:
         return as_tex(equations, "align*")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from dtnotes._messages import Math
-from dtnotes._working.steps import Curve, Equation
+from dtnotes._working.steps import Curve, Equation, Grid
 
 from . import html
 from .curves import sparkline
@@ -32,6 +32,11 @@ def _literal(match: re.Match[str]) -> str:
     return {"<": "&lt;", ">": "&gt;", "&": "&amp;", "\n": "<br>"}.get(character, "\\" + character)
 
 
+def _unmarked(tex: str) -> str:
+    """The same formula, with nothing that Markdown would take for an escape or for emphasis."""
+    return re.sub(r"(?<=[})])_", " _ ", tex.replace(r"\,", r"\thinspace "))
+
+
 class MarkdownWriter(Writer):
     def escape(self, text: str) -> str:
         return _MARKUP.sub(_literal, text)
@@ -44,17 +49,29 @@ class MarkdownWriter(Writer):
         return f"<code>{self.escape(text)}</code>" if re.search(r"[`|$\\\n]", text) else f"`{text}`"
 
     def math(self, math: Math) -> str:
-        return "$" + math.tex.replace("|", r"\vert ").replace(r"\,", r"\thinspace ").strip() + "$"
+        return "$" + _unmarked(math.tex.replace("|", r"\vert ")).strip() + "$"
 
     def heading(self, written: str, level: int) -> str:
         return f"{'#' * (level + 2)} {written}"
 
-    def grid(self, rows: Sequence[Sequence[str]], labels: int) -> str:
-        rule = [":--" if position < labels else "--:" for position in range(len(rows[0]))]
+    def grid(self, grid: Grid) -> str:
+        rows = self.cells(grid)
+        rule = [":--" if position < grid.labels else "--:" for position in range(len(rows[0]))]
         return "\n".join(f"| {' | '.join(row)} |" for row in [rows[0], rule, *rows[1:]])
 
     def equations(self, equations: Sequence[Equation]) -> str:
-        return f"$$\n{as_tex(equations)}\n$$"
+        # GitHub reads maths as Markdown first, where a backslash before a sign is an escape.
+        tex = re.sub(r"\\\\(\[.*?\])?", r"\\cr", as_tex(equations))
+        return f"$$\n{_unmarked(tex)}\n$$"
+
+    def inline(self, content: object) -> str:
+        # GitHub sees no formula that touches a letter or Chinese punctuation. Every $ left is one of ours.
+        def set_apart(formula: re.Match[str]) -> str:
+            before, after = written[: formula.start()][-1:], written[formula.end() :][:1]
+            return " " * (before not in " (") + formula[0] + " " * (after not in " ),.:;")
+
+        written = super().inline(content)
+        return re.sub(r"\$[^$]+\$", set_apart, written)
 
     def curve(self, curve: Curve) -> str:
         # GitHub shows no image that is held in the file itself.
@@ -62,6 +79,13 @@ class MarkdownWriter(Writer):
 
 
 class NotebookWriter(MarkdownWriter):
+    """Jupyter sets maths aside before it reads Markdown, so it needs none of the care that GitHub does."""
+
+    inline = Writer.inline
+
+    def equations(self, equations: Sequence[Equation]) -> str:
+        return f"$$\n{as_tex(equations)}\n$$"
+
     def heading(self, written: str, level: int) -> str:
         # A real heading would join the chapter's table of contents, and fold the cells after it.
         return f"<b>{written}</b>" if level > 1 else f"---\n\n<big><b>{written}</b></big>"

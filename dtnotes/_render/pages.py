@@ -64,9 +64,9 @@ def _blocks(
     return "\n\n".join(filter(None, written()))
 
 
-def text_page(title: object, parts: Iterable[Part]) -> str:
-    writer = TextWriter()
-    body = _blocks(parts, writer, tree=lambda drawn: drawn.outline, page_break="")
+def text_page(title: object, parts: Iterable[Part], writer: TextWriter | None = None) -> str:
+    writer = writer or TextWriter()
+    body = _blocks(parts, writer, tree=lambda drawn: writer.spelled(drawn.outline), page_break="")
     heading = writer.inline(title)
     rule = "#" * min(width(heading), 100)
     return f"{rule}\n{heading}\n{rule}\n\n{body}\n"

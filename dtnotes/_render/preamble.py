@@ -7,9 +7,7 @@ _OPENING = r"""% !TeX program = xelatex
 % Compile with: xelatex FILE.tex
 \documentclass[11pt, fleqn]{article}
 \usepackage[a4paper, textwidth=16cm, textheight=24.5cm]{geometry}
-\usepackage{fontspec, amsmath, amssymb, array, booktabs, longtable, needspace, parskip, tikz}
-% A label is set as it was typed: two hyphens are not a dash, nor two commas a quotation mark.
-\defaultfontfeatures[\rmfamily, \sffamily]{}
+\usepackage{fontspec, amsmath, amssymb, booktabs, longtable, parskip, tikz}
 \allowdisplaybreaks
 \raggedbottom
 \setlength{\mathindent}{1.5em}

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from dtnotes._messages import Math
-from dtnotes._working.steps import Curve, Equation
+from dtnotes._working.steps import Curve, Equation, Grid
 
 from .curves import sparkline
 from .equations import as_text
@@ -20,6 +20,13 @@ def width(text: str) -> int:
 
 
 class TextWriter(Writer):
+    def spelled(self, text: str) -> str:
+        """In the characters that can be shown. Tables are lined up afterwards."""
+        return text
+
+    def inline(self, content: object) -> str:
+        return self.spelled(super().inline(content))
+
     def escape(self, text: str) -> str:
         return text
 
@@ -33,21 +40,22 @@ class TextWriter(Writer):
         return str(math)
 
     def heading(self, written: str, level: int) -> str:
-        return f"{written}\n{('=' if level <= 1 else '-') * min(width(written), 100)}"
+        rule = ("=" if level <= 1 else "-") * min(width(written), 100)
+        return f"{written}\n{rule}" if level > 0 else f"{rule}\n{written}\n{rule}"
 
-    def grid(self, rows: Sequence[Sequence[str]], labels: int) -> str:
-        rows = [[cell.replace("\n", " ") for cell in row] for row in rows]
+    def grid(self, grid: Grid) -> str:
+        rows = [[cell.replace("\n", " ") for cell in row] for row in self.cells(grid)]
         widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
 
         def padded(position: int, cell: str) -> str:
             space = " " * (widths[position] - width(cell))
-            return cell + space if position < labels else space + cell
+            return cell + space if position < grid.labels else space + cell
 
         ruled = [rows[0], ["-" * each for each in widths], *rows[1:]]
         return "\n".join("  ".join(padded(*each) for each in enumerate(row)).rstrip() for row in ruled)
 
     def equations(self, equations: Sequence[Equation]) -> str:
-        return "\n".join(map(as_text, equations))
+        return "\n".join(as_text(equation, self.spelled) for equation in equations)
 
     def curve(self, curve: Curve) -> str:
-        return f"{self.inline(curve.description)}\n{sparkline(curve)}"
+        return f"{self.inline(curve.description)}\n{self.spelled(sparkline(curve))}"

@@ -28,8 +28,8 @@ class Writer(ABC):
                 return self.paragraph(self.inline(text))
             case Bullets(items):
                 return self.bullets([self.inline(item) for item in items])
-            case Grid(header, rows, labels):
-                return self.grid([[self.inline(cell) for cell in row] for row in [header, *rows]], labels)
+            case Grid():
+                return self.grid(step)
             case Curve():
                 return self.curve(step)
             case Equation():
@@ -50,6 +50,10 @@ class Writer(ABC):
                 elif isinstance(span, Math):
                     written.append(self.math(span))
         return "".join(written)
+
+    def cells(self, grid: Grid) -> list[list[str]]:
+        """The first row is the header."""
+        return [[self.inline(cell) for cell in row] for row in [grid.header, *grid.rows]]
 
     @abstractmethod
     def escape(self, text: str) -> str: ...
@@ -73,8 +77,7 @@ class Writer(ABC):
         return "\n".join(f"- {item}" for item in items)
 
     @abstractmethod
-    def grid(self, rows: Sequence[Sequence[str]], labels: int) -> str:
-        """The first row is the header."""
+    def grid(self, grid: Grid) -> str: ...
 
     @abstractmethod
     def equations(self, equations: Sequence[Equation]) -> str: ...

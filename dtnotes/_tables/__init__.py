@@ -9,7 +9,7 @@ from .column import MISSING, UNSEEN, Column, Name, Value
 from .dataset import Dataset
 from .display import text_frame
 from .errors import TableError, TableWarning
-from .loading import load, load_bytes
+from .loading import load
 from .matching import match
 
 __all__ = [
@@ -23,7 +23,6 @@ __all__ = [
     "TableWarning",
     "Value",
     "load",
-    "load_bytes",
     "match",
     "text_frame",
 ]

@@ -1,5 +1,7 @@
 """How large a table may be. Each limit is checked before the memory is spent."""
 
+from typing import BinaryIO
+
 from .._messages import say
 from .errors import TableError
 
@@ -14,6 +16,11 @@ SHEET_CELLS = 25_000_000
 def check_bytes(size: int, source: object) -> None:
     if size > MEGABYTES * 1_000_000:
         raise TableError(say("tables.too_large", source=source, limit=MEGABYTES))
+
+
+def read_within_limit(stream: BinaryIO) -> bytes:
+    """For a pipe, which has no size to check beforehand: as much as `check_bytes` needs to refuse it."""
+    return stream.read(MEGABYTES * 1_000_000 + 1)
 
 
 def check_sheet(rows: int, columns: int, source: object) -> None:

@@ -3,9 +3,9 @@
 import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path, PureWindowsPath
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
 import pandas as pd
 
@@ -17,10 +17,22 @@ from .column import Name, Value
 from .dataset import Dataset
 from .errors import TableError, TableWarning, excerpt
 from .frames import read_dataset, read_frame
-from .limits import MEGABYTES, check_bytes
+from .limits import check_bytes, read_within_limit
+from .names import find
 from .raw import Notes, Options, RawTable
 from .text import decode, read_text
 from .workbook import is_workbook, read_workbook
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A file that is not on the disk. `name` is what messages call it."""
+
+    content: bytes
+    name: str
+
+
+Source: TypeAlias = "str | os.PathLike[str] | pd.DataFrame | Upload"
 
 
 def load(
@@ -54,33 +66,66 @@ def load(
     (['sky', 'wind'], ['no', 'yes'])
     """
     options = Options(target, categorical, numeric, ordered, ignore, index, encoding, sheet, language)
-    if isinstance(source, Dataset):
-        return _reloaded(source, options)
+    return (
+        _reloaded(source, options)
+        if isinstance(source, Dataset)
+        else _finish(*_read(source, options), options)
+    )
+
+
+def load_source(source: Source, options: Options) -> Dataset:
+    """The same, for an upload or standard input too.
+
+    >>> load_source(Upload(b"sky;walk\\nsunny;yes\\nrainy;no\\n", "walks.csv"), Options()).target
+    'walk'
+    """
+    return _finish(*_read(source, options), options)
+
+
+def column_names(source: Source, options: Options) -> list[Name]:
+    """The header, which can be had even where a cell or an option would stop `load`."""
+    return _read(source, options)[0].names
+
+
+def load_like(model: Dataset, source: Source, encoding: str | None = None) -> Dataset:
+    """More rows of a loaded table. They take its target, its kinds and no other column."""
+    numeric = [column.name for column in model._columns if column.kind == "numeric"]
+    numeric += [model.target] * model._numeric_target
+    categorical = [name for name in (*model.features, model.target) if name not in numeric]
+    table, name = _read(source, Options(categorical=categorical, encoding=encoding))
+    labels = find(model._labels.name or "", table.names)
+    used = [*numeric, *categorical]
+    options = Options(
+        target=model.target,
+        categorical=[each for each in categorical if find(each, table.names) is not None],
+        numeric=[each for each in numeric if find(each, table.names) is not None],
+        ignore=[each for each in table.names if find(each, used) is None],
+        index=None if labels is None else table.names[labels],
+    )
+    return _finish(table, name, options)
+
+
+def is_built_in(source: object) -> bool:
+    return isinstance(source, str) and source in BUILT_IN and not Path(source).is_file()
+
+
+def _read(source: Source, options: Options) -> tuple[RawTable, str]:
+    """The cells, and the table's name if it has one."""
     if isinstance(source, pd.DataFrame):
-        return _finish(read_frame(source, options), options)
+        return read_frame(source, options), ""
+    if isinstance(source, Upload):
+        return _read_bytes(source.content, source.name, options), source.name
     if isinstance(source, str) and ("\n" in source or "\r" in source):
         pasted = say("tables.pasted_text")
         check_bytes(len(source), pasted)
-        return _finish(read_text(source, options, pasted, Notes()), options)
+        return read_text(source, options, pasted, Notes()), ""
     if not isinstance(source, str | os.PathLike):
         raise TableError(say("tables.bad_source", type=type(source).__name__))
-
-    if isinstance(source, str) and source in BUILT_IN and not Path(source).is_file():
-        with speaking(language or current_language()):
-            table = read_built_in(source, current_language())
-        return _finish(table, options, source)
+    if is_built_in(source):
+        with speaking(options.language or current_language()):
+            return read_built_in(str(source), current_language()), str(source)
     name = Path(source).name
-    return _finish(_read_bytes(_contents(source), name, options), options, name)
-
-
-def load_bytes(content: bytes, name: str, **options: Any) -> Dataset:
-    """The same for an upload or standard input. `name` is what messages call it.
-
-    >>> load_bytes(b"sky;walk\\nsunny;yes\\nrainy;no\\n", "walks.csv").target
-    'walk'
-    """
-    chosen = Options(**options)
-    return _finish(_read_bytes(content, name, chosen), chosen, name)
+    return _read_bytes(_contents(source), name, options), name
 
 
 def _contents(source: "str | os.PathLike[str]") -> bytes:
@@ -93,8 +138,7 @@ def _contents(source: "str | os.PathLike[str]") -> bytes:
             raise TableError(say("tables.folder", source=given))
         check_bytes(path.stat().st_size, path.name)
         with path.open("rb") as file:
-            # A pipe has no size to check beforehand.
-            return file.read() if path.is_file() else file.read(MEGABYTES * 1_000_000 + 1)
+            return file.read() if path.is_file() else read_within_limit(file)
     except OSError as error:
         raise TableError(
             say("tables.unreadable", source=excerpt(given, 200), reason=error.strerror)
@@ -133,7 +177,7 @@ def _reloaded(data: Dataset, options: Options) -> Dataset:
     return again
 
 
-def _finish(table: RawTable, options: Options, name: str = "") -> Dataset:
+def _finish(table: RawTable, name: str, options: Options) -> Dataset:
     data = build(table, options, name)
     for warning in table.notes.warnings:
         warnings.warn(str(warning), TableWarning, stacklevel=3)

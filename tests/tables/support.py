@@ -3,7 +3,9 @@
 import warnings
 from pathlib import Path
 
-from dtnotes._tables import TableWarning, load, load_bytes
+from dtnotes._tables import TableWarning, load
+from dtnotes._tables.loading import Upload, load_source
+from dtnotes._tables.raw import Options
 
 CASES = Path(__file__).parents[1] / "cases"
 
@@ -29,3 +31,7 @@ def kinds(data):
 
 def values(data, feature):
     return data._columns[data._position(feature)].values
+
+
+def load_bytes(content, name, **options):
+    return load_source(Upload(content, name), Options(**options))

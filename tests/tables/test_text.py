@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dtnotes._tables import TableError, TableWarning, limits, load, load_bytes
+from dtnotes._tables import TableError, TableWarning, limits, load
 
-from .support import cells, kinds, quietly
+from .support import cells, kinds, load_bytes, quietly
 
 CLEAN = "sky,heat,walk\nlight rain,1.5,no\nsun,-20.25,yes\nsun,1200,yes\n"
 TABLE = {"sky": ["light rain", "sun", "sun"], "heat": [1.5, -20.25, 1200], "walk": ["no", "yes", "yes"]}

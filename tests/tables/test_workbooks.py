@@ -7,9 +7,9 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from dtnotes._tables import TableError, limits, load, load_bytes
+from dtnotes._tables import TableError, limits, load
 
-from .support import cells
+from .support import cells, load_bytes
 
 ROWS = [["sky", "heat", "windy", "walk"], ["sun", 1.5, True, "yes"], ["sun", 20, False, "no"]]
 TABLE = {"sky": ["sun", "sun"], "heat": [1.5, 20], "windy": ["TRUE", "FALSE"], "walk": ["yes", "no"]}

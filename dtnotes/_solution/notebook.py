@@ -1,0 +1,147 @@
+"""A solution as a notebook that holds its own table, and the outputs that running it gives."""
+
+import json
+import math
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from itertools import count
+from typing import Any
+
+import pandas as pd
+
+from dtnotes._messages import language, say
+from dtnotes._render.markdown import MarkdownWriter
+from dtnotes._results import Working
+from dtnotes._tables import Column, Dataset, load
+from dtnotes._working.steps import Bullets, Heading, Step
+
+from .recipe import Solution, Tables
+
+_METADATA = {
+    "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
+    "language_info": {"name": "python"},
+}
+
+_Cell = Step | tuple[str, Any]  # prose, or code and the value of its last line
+
+
+def notebook(solution: Solution, full: bool) -> str:
+    cells, numbers = [], count(1)
+    for position, cell in enumerate(_cells(solution, full)):
+        if isinstance(cell, tuple):
+            source, number = cell[0], next(numbers)
+            fields = {"cell_type": "code", "execution_count": number, "outputs": _outputs(cell[1], number)}
+        else:
+            source, fields = MarkdownWriter().block(cell), {"cell_type": "markdown"}
+        cells.append({**fields, "id": f"cell-{position}", "metadata": {}, "source": source.splitlines(True)})
+    whole = {"cells": cells, "metadata": _METADATA, "nbformat": 4, "nbformat_minor": 5}
+    return json.dumps(whole, ensure_ascii=False, indent=1) + "\n"
+
+
+def _outputs(value: Any, number: int) -> list[object]:
+    if value is None:
+        return []
+    shown = value._repr_mimebundle_()
+    data, metadata = shown if isinstance(shown, tuple) else (shown, {})
+    return [{"output_type": "execute_result", "execution_count": number, "data": data, "metadata": metadata}]
+
+
+def _cells(solution: Solution, full: bool) -> Iterator[_Cell]:
+    def worked(call: str, working: Working) -> _Cell:
+        return (f"{call}.full()", working.full()) if full else (call, working)
+
+    recipe, tables = solution.recipe, solution.tables
+    exact = any(isinstance(value, Fraction) for value in (*recipe.growing.values(), *recipe.pruning.values()))
+    imports = "from fractions import Fraction\n\n" * exact + "import pandas as pd\n\nimport dtnotes as dt"
+    yield Heading(solution.title, -1)
+    yield f"{imports}\n\ndt.set_language({language()!r})", None
+    yield from _table_cells(tables)
+
+    yield Heading(say("solve.growing"), 0)
+    held_out = "" if tables.validation is None else ", validation=validation"
+    growing = f"dt.{recipe.algorithm}(data{_arguments(recipe.growing)}"
+    if recipe.method is None:
+        yield worked(f"tree = {growing}{held_out})\ntree.explain()", solution.tree.explain())
+    else:
+        yield worked(f"grown = {growing})\ngrown.explain()", solution.grown.explain())
+        yield Heading(say("solve.unpruned"), 0)
+        yield "grown", solution.grown
+        yield Heading(say("solve.pruning"), 0)
+        pruning = f"grown.prune({recipe.method!r}{_arguments(recipe.pruning)}{held_out})"
+        yield worked(f"tree = {pruning}\ntree.explain()", solution.tree.explain())
+    yield Heading(say("solve.tree"), 0)
+    yield "tree", solution.tree
+    yield Heading(say("solve.rules"), 0)
+    yield worked("tree.rules()", solution.tree.rules())
+
+
+def _arguments(arguments: Mapping[str, object], separator: str = ", ") -> str:
+    return "".join(f"{separator}{name}={value!r}" for name, value in arguments.items())
+
+
+def _table_cells(tables: Tables) -> Iterator[_Cell]:
+    yield Heading(say("solve.table"), 0)
+    if tables.built_in is None:
+        yield from _notes(tables.whole)
+        source, data = _written_out("data", tables.whole)
+    else:
+        source, data = f"data = dt.load({tables.whole._name!r}{_arguments(tables.built_in)})", tables.whole
+    yield f"{source}\ndata", data
+    if tables.validation is None:
+        return
+    yield Heading(say("solve.validation"), 0)
+    if tables.held_out:
+        source = (
+            f"held_out = {_labels(tables.validation)!r}\nvalidation = data.rows(held_out)\n"
+            "data = data.rows(label for label in data.frame.index.unique() if label not in held_out)"
+        )
+        validation = data.rows(tables.validation._labels)
+    else:
+        yield from _notes(tables.validation)
+        source, validation = _written_out("validation", tables.validation)
+    yield f"{source}\nvalidation", validation
+
+
+def _notes(data: Dataset) -> Iterator[Step]:
+    """What was assumed in reading the file, which the notebook no longer needs."""
+    if data._notes:
+        yield Bullets(data._notes)
+
+
+def _written_out(variable: str, data: Dataset) -> tuple[str, Dataset]:
+    """Code that loads the table from literals, and what it gives. Every kind is stated, and none guessed."""
+    columns = [*data._columns, data._outcome]
+    names = [column.name for column in columns]
+    rows = [list(row) for row in zip(*map(_literals, columns), strict=True)]
+    numeric = [column.name for column in data._columns if column.kind == "numeric"]
+    numeric += [data.target] * data._numeric_target
+    kinds: dict[str, Any] = {
+        "categorical": [each.name for each in columns if each.kind == "nominal" and each.name not in numeric],
+        "numeric": numeric,
+        "ordered": {column.name: list(column.values) for column in columns if column.kind == "ordered"},
+    }
+    kinds = {kind: given for kind, given in kinds.items() if given}
+    lines = [
+        f"columns = {names!r}",
+        "rows = [",
+        *(f"    {row!r}," for row in rows),
+        "]",
+        f"labels = pd.Index({_labels(data)!r}, name={data._labels.name!r})",
+        f"{variable} = dt.load(",
+        "    pd.DataFrame(rows, labels, columns, dtype=object)" + _arguments(kinds, ",\n    ") + ",",
+        ")",
+    ]
+    return "\n".join(lines), load(pd.DataFrame(rows, data._labels, names, dtype=object), **kinds)
+
+
+def _labels(data: Dataset) -> list[object]:
+    return [None if pd.isna(label) else label for label in data._labels.tolist()]
+
+
+def _literals(column: Column) -> list[object]:
+    if column.kind != "numeric":
+        return [None if code < 0 else column.values[code] for code in column.cells.tolist()]
+    return [
+        None if math.isnan(cell) else int(cell) if repr(cell).endswith(".0") else cell
+        for cell in column.cells.tolist()
+    ]

@@ -1,0 +1,87 @@
+"""How a tree is to be grown and pruned, and the trees that come of it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from dtnotes import _learners
+from dtnotes._messages import say
+from dtnotes._tables import Dataset, TableError
+from dtnotes._tables.column import has_quantities
+from dtnotes._tree import Tree
+
+ALGORITHMS = {"id3": "ID3", "c45": "C4.5", "j48": "J48", "cart": "CART"}
+
+# Beyond these, the working of every node would run to hundreds of pages.
+_MOST_ROWS = 1000
+_MOST_CANDIDATES = 1000
+
+
+@dataclass(frozen=True)
+class Tables:
+    """The rows to grow from and to prune by, and enough of their origin for a notebook to load them again."""
+
+    whole: Dataset
+    training: Dataset
+    validation: Dataset | None = None
+    held_out: bool = False  # whether the validation rows were taken out of the whole
+    built_in: Mapping[str, Any] | None = None  # for a built-in table, the options it was loaded with
+
+    def holding_out(self, labels: Sequence[object]) -> "Tables":
+        out = self.whole._labels.isin(self.whole.rows(labels)._labels)
+        if out.all():
+            raise TableError(say("solve.no_training_rows"))
+        training, validation = (self.whole._take(np.flatnonzero(rows)) for rows in (~out, out))
+        return replace(self, training=training, validation=replace(validation, _notes=()), held_out=True)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """With no pruning `method`, validation rows go to the learner, which pre-prunes by them."""
+
+    algorithm: str
+    growing: Mapping[str, Any] = field(default_factory=dict)  # the learner's arguments
+    method: str | None = None
+    pruning: Mapping[str, Any] = field(default_factory=dict)  # those of `Tree.prune`
+
+
+@dataclass(frozen=True)
+class Solution:
+    tables: Tables
+    recipe: Recipe
+    grown: Tree
+    tree: Tree  # after pruning
+
+    @property
+    def title(self) -> object:
+        algorithm, name = ALGORITHMS[self.recipe.algorithm], self.tables.whole._name
+        return say("solve.named_title" if name else "solve.title", algorithm=algorithm, name=name)
+
+    @property
+    def is_small(self) -> bool:
+        """Whether to leave nothing out, unless told otherwise."""
+        data, splits = self.tables.training, int((~self.grown._grown.is_leaf).sum())
+        return len(data) <= _MOST_ROWS and splits * len(data.features) <= _MOST_CANDIDATES
+
+
+def usual_algorithm(data: Dataset) -> str:
+    """ID3, unless the target is a quantity, which only CART can predict."""
+    return "cart" if data._numeric_target and has_quantities(data._outcome.values) else "id3"
+
+
+def solve(tables: Tables, recipe: Recipe) -> Solution:
+    data, validation = tables.training, tables.validation
+    classes, most = len(data.classes), _learners.MOST_CLASSES
+    if classes > most and recipe.algorithm != "cart":
+        # The learner's own message gives its advice in Python.
+        raise TableError(say("solve.too_many_classes", target=data.target, n=classes, most=most))
+    learner = getattr(_learners, recipe.algorithm)
+    held_out = {} if validation is None else {"validation": validation}
+    if recipe.method is None:
+        grown = tree = learner(data, **recipe.growing, **held_out)
+    else:
+        grown = learner(data, **recipe.growing)
+        tree = grown.prune(recipe.method, **recipe.pruning, **held_out)
+    return Solution(tables, recipe, grown, tree)
