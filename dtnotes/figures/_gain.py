@@ -1,0 +1,114 @@
+"""Two ways to see an information gain."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from dtnotes._arguments import dataset
+from dtnotes._engine.criteria import ENTROPY, x_log_x
+from dtnotes._messages import Joined, say
+from dtnotes._render.pictures.canvas import Picture, new_figure
+from dtnotes._render.pictures.fonts import ems
+from dtnotes._render.pictures.palette import INK, LINE, MUTED, NEUTRAL, PAPER, WASH
+from dtnotes._subjects import subject_of
+from dtnotes._tables import Dataset, Name, TableError
+from dtnotes._working.numbers import figure_text
+from dtnotes._working.partition import Partition, impurity
+
+from ._look import SIZE, SMALL, finished, fitted, quiet
+
+_MOST_PANELS = 6
+_MOST_NAMED = 4
+
+
+def _partition(data: Dataset, feature: Name) -> Partition:
+    return subject_of("information_gain", data, feature, None).partition
+
+
+def _draw_areas(ax: Axes, partition: Partition, room: float) -> object:
+    """`room` is the width of the axes, in ems."""
+    known = sum(partition.sizes)
+    widths = np.array(partition.sizes, dtype=float) / float(known)
+    heights = [float(impurity(ENTROPY, part)) for part in partition.parts]
+    before, after = impurity(ENTROPY, partition.known), partition.remaining(ENTROPY)
+    centres = widths.cumsum() - widths / 2
+    ax.axhspan(0, float(before), color=WASH, zorder=0)
+    ax.axhline(float(before), color=INK, ls="--", lw=1)
+    ax.stairs(heights, [0, *widths.cumsum()], fill=True, color=NEUTRAL)
+    ax.vlines(widths.cumsum()[:-1][:40], 0, heights[:-1][:40], color=PAPER, lw=1.5)
+    labels = {
+        centre: f"{fitted(name, width * room - 0.3)}\n{size}/{known}"
+        for centre, width, name, size in zip(centres, widths, partition.names, partition.sizes, strict=True)
+        if width * room > ems(f"{size}/{known}") + 0.3
+    }
+    ax.set_xticks(list(labels), list(labels.values()))
+    ax.tick_params(axis="x", length=0)
+    ax.set_xlim(0, 1)
+    area = say("figures.area", area=figure_text(after))
+    ax.set_title(f"{fitted(partition.feature, room - 2)}\n{area}", fontsize=SIZE, color=INK)
+    return say(
+        "figures.areas_of", feature=partition.feature, after=figure_text(after), before=figure_text(before)
+    )
+
+
+def gain_areas(data: Dataset | pd.DataFrame, *features: Name) -> Picture:
+    """Each branch as a block, as wide as its share of the rows and as tall as its entropy.
+
+    The blocks' area is the conditional entropy, and the dashed line is at H(D). With no features named,
+    the first six are drawn.
+
+    >>> import dtnotes as dt
+    >>> "owns_house leaves 0.551 of 0.971 bits" in gain_areas(dt.load("loan"), "owns_house").description
+    True
+    """
+    data = dataset(data)
+    features = features or tuple(data.features[:_MOST_PANELS]) or ("",)
+    columns = 2 if len(features) == 4 else min(len(features), 3)
+    lines, width = -(-len(features) // columns), 3.4 if columns <= 2 else 8.4 / columns
+    figure = new_figure(0.6 + width * columns, 2.4 * lines)
+    axes = figure.subplots(lines, columns, sharey=True, squeeze=False).ravel()
+    words: list[object] = [say("figures.areas")]
+    for position, (ax, feature) in enumerate(zip(axes, features, strict=False)):
+        quiet(ax, y_label="" if position % columns else say("figures.entropy_bits"))
+        words.append(_draw_areas(ax, _partition(data, feature), (width - 0.2) * 72 / SMALL))
+    for ax in axes[len(features) :]:
+        ax.remove()
+    axes[0].set_ylim(0, 1.06 * max(1.0, np.log2(len(data.classes))))
+    return finished(figure, Joined(words, say("common.space")))
+
+
+def gain_gap(data: Dataset | pd.DataFrame, feature: Name) -> Picture:
+    """For two classes: the branches on the entropy curve, their weighted mean, and the gain above it.
+
+    >>> import dtnotes as dt
+    >>> "0.420 below the curve" in gain_gap(dt.load("loan"), "owns_house").description
+    True
+    """
+    data = dataset(data)
+    if len(data.classes) != 2:
+        raise TableError(say("figures.two_classes", target=data.target, n=len(data.classes)))
+    partition = _partition(data, feature)
+    figure = new_figure(5.6, 3.1)
+    ax = quiet(
+        figure.add_subplot(), say("figures.share_of", name=data.classes[1]), say("figures.entropy_bits")
+    )
+    shares = np.linspace(0, 1, 201)
+    ax.plot(shares, -x_log_x(shares) - x_log_x(1 - shares), color=LINE, lw=1.8)
+
+    share = float(partition.known[1] / sum(partition.known))
+    before, after = impurity(ENTROPY, partition.known), partition.remaining(ENTROPY)
+    points: dict[tuple[float, float], list[object]] = {}
+    for name, part in zip(partition.names, partition.parts, strict=True):
+        points.setdefault((float(part[1] / sum(part)), float(impurity(ENTROPY, part))), []).append(name)
+    for (x, y), names in points.items():
+        ax.plot([x, share], [y, float(after)], color=NEUTRAL, lw=1.2, marker="o", markevery=[0], ms=8)
+        if len(points) <= _MOST_NAMED and abs(x - share) > 0.1:
+            side = 1 if x > 0.5 else -1
+            ax.text(x + 0.025 * side, y + 0.03, fitted(names, 5), ha=("right", "left")[side > 0], size=SMALL)
+    ax.plot([share] * 2, [float(after), float(before)], color=INK, lw=2.2, marker="o", ms=6)
+    ax.text(share, float(before) + 0.05, "H(D)", ha="center", size=SMALL, color=INK)
+    ax.text(share - 0.02, float(after) - 0.11, "H(D|A)", ha="center", size=SMALL, color=INK)
+    gap = figure_text(before - after)
+    ax.set_title(str(say("figures.gap_title", feature=fitted(feature, 14), gap=gap)), size=SIZE, color=MUTED)
+    ax.set(xlim=(-0.18, 1.18), ylim=(-0.16, 1.16), xticks=np.linspace(0, 1, 6), yticks=[0, 0.5, 1])
+    return finished(figure, say("figures.gap", feature=feature, gap=gap))
