@@ -15,8 +15,10 @@ from pathlib import Path
 from urllib.parse import quote
 
 from playwright.sync_api import Browser, Locator, Page
+from playwright.sync_api import TimeoutError as TimedOut
 
 from tools.browser import PATIENCE, offline_tab
+from tools.refresh import METADATA
 
 _SETTINGS = {
     # With windowing on, only the cells in view are in the page.
@@ -78,8 +80,6 @@ class Notebook:
         self.wait_until_drawn()
 
     def wait_until_drawn(self) -> None:
-        from playwright.sync_api import TimeoutError as TimedOut
-
         try:
             self.page.wait_for_function(f"root => !({_PENDING})(root).length", arg=self.root.element_handle())
         except TimedOut:
@@ -99,9 +99,9 @@ class Lab:
 
     def _copy(self, path: Path, trusted: bool) -> Path:
         copy = Path(shutil.copy(path, tempfile.mkdtemp(dir=self.folder)))
-        # The signature is of the contents, so a name of its own keeps one copy's trust from another.
         contents = json.loads(copy.read_bytes())
-        contents["metadata"]["copy"] = copy.parent.name
+        # Trust goes by the contents, so a name of its own keeps one copy's trust from another.
+        contents["metadata"] |= METADATA | {"copy": copy.parent.name}
         copy.write_text(json.dumps(contents), encoding="utf-8")
         if trusted:
             command = [sys.executable, "-c", "from nbformat.sign import main; main()", str(copy)]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import ipywidgets
 from IPython.display import display
 
-from dtnotes._messages import plain, say
+from dtnotes._messages import Strong, plain, say
 from dtnotes._render.bundle import bundle
 from dtnotes._render.html import MathJaxWriter, escape
 from dtnotes._working.steps import Paragraph, Step
@@ -40,14 +40,20 @@ class Panel(ipywidgets.VBox):  # type: ignore[misc]
 
     def __init__(self, about: object, controls: Sequence[Any], view: Callable[[], View]) -> None:
         self._about, self._view, self._held = about, view, False
-        self._pictures, self._working = ipywidgets.HTML(), ipywidgets.HTMLMath()
+        self._pictures = ipywidgets.HTML()
+        # As a block it has the page's width, so centred formulas stay put from one state to the next.
+        self._working = ipywidgets.HTMLMath(layout={"display": "block"})
         # JupyterLab's own class for rendered text, which follows the light and the dark theme.
         self._working.add_class("jp-RenderedHTMLCommon")
         self._blank = ipywidgets.Box(layout={"display": "none"})
         super().__init__([*controls, self._pictures, self._working])
+        self.add_class("dtnotes-panel")
+        self._pictures.add_class("dtnotes-view")
+        self._working.add_class("dtnotes-view")
         for control in controls:
             self.watch(control)
-        self.refresh()
+        with self.holding():
+            self._draw(view())
 
     def watch(self, controls: Any) -> None:
         for control in descendants(controls):
@@ -59,10 +65,20 @@ class Panel(ipywidgets.VBox):  # type: ignore[misc]
     def refresh(self, change: object = None) -> None:
         if self._held:
             return
-        with self.holding():
-            view = self._view()
-        self._pictures.value = "".join(picture.html() for picture in view.pictures)
-        self._working.value = MathJaxWriter().document(view.steps)
+        try:
+            with self.holding():
+                view = self._view()
+        except ValueError as error:
+            # JupyterLab would only log it, and leave the last state on show as if it were the answer.
+            view = View([Paragraph(Strong(str(error)))])
+        self._draw(view)
+
+    def _draw(self, view: View) -> None:
+        self._shown = view
+        self._pictures.value = " ".join(picture.html() for picture in view.pictures)
+        # JupyterLab centres tables everywhere but in a cell's own output.
+        working = MathJaxWriter().document(view.steps)
+        self._working.value = working.replace("<table>", '<table style="margin-left:0">')
 
     @contextmanager
     def holding(self) -> Iterator[None]:
@@ -73,21 +89,20 @@ class Panel(ipywidgets.VBox):  # type: ignore[misc]
         finally:
             self._held = before
 
-    def _still(self) -> View:
-        with self.holding():
-            view = self._view()
-        return View([Paragraph(say("widgets.still", about=self._about)), *view.steps], view.pictures)
+    def _notice(self) -> Step:
+        return Paragraph(say("widgets.still", about=self._about))
 
     def _repr_mimebundle_(self, **options: object) -> dict[str, object]:
-        return {**super()._repr_mimebundle_(), **bundle(self._still().steps)}
+        return {**super()._repr_mimebundle_(), **bundle([self._notice(), *self._shown.steps])}
 
     def _ipython_display_(self) -> None:
-        view = self._still()
-        display(super()._repr_mimebundle_() | bundle(view.steps), raw=True)  # type: ignore[no-untyped-call]
-        # An output shows one of its forms only, so each still picture is an output of its own. Where
+        display(super()._repr_mimebundle_() | bundle([self._notice()]), raw=True)  # type: ignore[no-untyped-call]
+        # An output shows one of its forms only, so each part of the still is an output of its own. Where
         # widgets are live, an empty one shows in its place.
-        for picture in view.pictures:
-            data, metadata = picture._repr_mimebundle_()
+        stills = [picture._repr_mimebundle_() for picture in self._shown.pictures]
+        if self._shown.steps:
+            stills.append((bundle(self._shown.steps), {}))
+        for data, metadata in stills:
             display(self._blank._repr_mimebundle_() | data, metadata=metadata, raw=True)  # type: ignore[no-untyped-call]
 
     def __repr__(self) -> str:
@@ -97,7 +112,8 @@ class Panel(ipywidgets.VBox):  # type: ignore[misc]
 def labelled(label: object) -> dict[str, Any]:
     """The options that give a control a label, shown whole and as text."""
     return {
-        "description": escape(plain(label)),
+        # ipywidgets looks for maths in a label's source, where an entity is safe and a bare sign is not.
+        "description": escape(plain(label)).replace("$", "&#36;").replace("\\", "&#92;"),
         "description_allow_html": True,
         "style": {"description_width": "initial"},
     }
