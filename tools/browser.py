@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from playwright.sync_api import Browser, Page, Route, sync_playwright
 
 # Waits end as soon as their condition holds, so a long limit costs nothing unless something is broken.
-PATIENCE = 40  # seconds
+PATIENCE = 120  # seconds
 
 
 def find_chromium() -> str | None:
