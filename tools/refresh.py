@@ -32,8 +32,8 @@ def run(notebook: nbformat.NotebookNode, folder: Path) -> None:
     notebook.metadata = nbformat.from_dict(METADATA)
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
-            if WIDGET in output.get("data", {}):
-                output.data[WIDGET]["model_id"] = "0" * 32
+            # With no kernel behind it, a widget's view would show an error in place of its first state.
+            output.get("data", {}).pop(WIDGET, None)
 
 
 def refresh(path: Path) -> None:

@@ -75,7 +75,7 @@ def _draw_tray(ax: Axes, data: Dataset, tray: _Tray, centre: float, top: float) 
         widths = np.array(class_counts(data, tray.group.rows)) / len(tray.group.rows) * tray.columns * _DOT
         present = np.flatnonzero(widths)
         spans = list(zip((left + _PAD + widths.cumsum() - widths)[present], widths[present], strict=True))
-        ax.broken_barh(spans, (top + 2 * _PAD, _DOT - 2 * _PAD), color=[*map(class_colour, present)])
+        ax.broken_barh(spans, (top + 2 * _PAD, _DOT - 2 * _PAD), color=[*map(class_colour, present.tolist())])
         return
     rows = tray.group.rows[np.argsort(data._outcome.cells[tray.group.rows], kind="stable")]
     line, column = np.divmod(np.arange(len(rows)), tray.columns)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -47,12 +48,12 @@ def quiet(ax: Axes, x_label: object = "", y_label: object = "") -> Axes:
     return ax
 
 
-def key(figure: Figure, handles: Sequence[object], labels: Sequence[object]) -> None:
+def key(figure: Figure, handles: Sequence[Artist], labels: Sequence[object]) -> None:
     """A legend above the chart, in as many columns as fit."""
     names = [fitted(label, 16) for label in labels]
     column = (max(map(ems, names)) + 4) * SMALL / 72
     legend = figure.legend(
-        handles,  # type: ignore[arg-type]
+        handles,
         # matplotlib leaves out a label that starts with an underscore, unless it is set afterwards.
         ["."] * len(names),
         loc="outside upper center",

@@ -1,0 +1,47 @@
+"""Slide the depth, and watch a tree carve up the plane."""
+
+from dataclasses import replace
+
+from dtnotes import figures
+from dtnotes._learners import cart
+from dtnotes._messages import say
+from dtnotes._working.steps import Grid
+
+from ._given import Table, named, nothing_to_show, score_of, train_and_test
+from ._panel import Panel, View, dropdown, row, slider
+
+_DEEPEST = 10
+
+
+def regions(data: Table = None, test: Table = None) -> Panel:
+    """Grow CART on two features to a chosen depth, and see its regions; on one, its step function.
+
+    Without `test`, three rows in ten of `data` are held out.
+
+    >>> regions()
+    Slide the depth, and watch the regions of the tree.
+    """
+    train, held_out = train_and_test(data, test, "penguins")
+    usable = [position for position, column in enumerate(train._columns) if column.known().any()]
+    if not usable:
+        return nothing_to_show("no_features")
+    usable.sort(key=lambda position: train._columns[position].kind != "numeric")
+    axes = [
+        dropdown(say(f"widgets.{label}"), named(train, usable), index=index)
+        for index, label in enumerate(("across", "up")[: len(usable)])
+    ]
+    depth = slider(say("widgets.depth"), 2, 0, _DEEPEST)
+
+    def view() -> View:
+        names = list(dict.fromkeys(axis.value for axis in axes))
+        columns = tuple(train._columns[position] for position in sorted(map(train._position, names)))
+        tree = cart(replace(train, _columns=columns), max_depth=depth.value)
+        picture = (
+            figures.regions(tree, train, *names) if names[1:] else figures.step_function(tree, train, *names)
+        )
+        measure = "" if tree._nodes.mean is None else "_fit"
+        header = ("greatest_depth", "leaves", f"on_training{measure}", f"on_test{measure}")
+        scores = [depth.value, tree.leaves, score_of(tree, train), score_of(tree, held_out)]
+        return View([Grid([say(f"widgets.{name}") for name in header], [scores], 0)], [picture])
+
+    return Panel(say("widgets.regions"), [row(*axes, depth)], view)

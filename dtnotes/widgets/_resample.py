@@ -1,0 +1,78 @@
+"""Draw the training rows again, and watch the tree change."""
+
+import random
+from functools import cache
+
+import numpy as np
+
+from dtnotes import figures
+from dtnotes._engine.arrays import Floats
+from dtnotes._learners import cart
+from dtnotes._messages import say
+from dtnotes._rows import Rows
+from dtnotes._tables import Dataset
+from dtnotes._tree import Tree
+from dtnotes._working.evaluation import r_squared
+from dtnotes._working.numbers import figure_text, share_text
+from dtnotes._working.steps import Grid, Paragraph, Step
+
+from ._given import Table, score_of, train_and_test
+from ._panel import Panel, View, row, slider
+
+_SAMPLES = 25
+_DEPTH = 3
+_LISTED = 5
+
+
+def bootstrap(data: Dataset, seed: int) -> Dataset:
+    """As many rows again, drawn with replacement."""
+    draw = random.Random(seed).random  # the one method whose numbers Python keeps from release to release
+    return data._take(sorted(int(draw() * len(data)) for _ in range(len(data))))
+
+
+def _together(trees: list[Tree], predicted: Floats, test: Dataset) -> str:
+    """The score of the trees' vote, or of their mean. `predicted` is trees × rows."""
+    truth = Rows.of(test).matched(trees[0]._schema.target)
+    if trees[0]._nodes.mean is not None:
+        return f"R² = {figure_text(r_squared(truth, predicted.mean(axis=0)))}"
+    votes = np.zeros((len(test), len(trees[0]._schema.classes)))
+    np.add.at(votes, (np.arange(len(test)), predicted), 1)
+    return share_text(int((votes.argmax(axis=1) == truth).sum()), len(test))
+
+
+def resample(data: Table = None, test: Table = None) -> Panel:
+    """Grow CART to depth 3 on one bootstrap sample after another, and let the trees vote.
+
+    Without `test`, three rows in ten of `data` are held out.
+
+    >>> resample()
+    Draw the training rows again, and watch the tree change.
+    """
+    train, held_out = train_and_test(data, test, "penguins")
+    sample = slider(say("widgets.sample"), 1, 1, _SAMPLES)
+
+    @cache
+    def grown(seed: int) -> tuple[Tree, Floats]:
+        tree = cart(bootstrap(train, seed), max_depth=_DEPTH)
+        return tree, tree._predicted(Rows.of(held_out))
+
+    def summary(seed: int) -> list[object]:
+        tree = grown(seed)[0]
+        root = tree._schema.condition(tree._nodes, 1) if tree.leaves > 1 else "–"
+        return [seed, root, tree.leaves, score_of(tree, held_out)]
+
+    def view() -> View:
+        seeds = range(1, sample.value + 1)
+        trees, predicted = [grown(seed)[0] for seed in seeds], np.array([grown(seed)[1] for seed in seeds])
+        measure = "" if trees[0]._nodes.mean is None else "_fit"
+        header = [say(f"widgets.{name}") for name in ("sample", "root_test", "leaves", f"on_test{measure}")]
+        together = say(
+            f"widgets.together{measure}", n=len(trees), score=_together(trees, predicted, held_out)
+        )
+        steps: list[Step] = [
+            Grid(header, [summary(seed) for seed in seeds[-_LISTED:]], 2),
+            Paragraph(together),
+        ]
+        return View(steps, [figures.tree(trees[-1])])
+
+    return Panel(say("widgets.resample"), [row(sample)], view)
