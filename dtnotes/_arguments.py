@@ -1,6 +1,7 @@
 """Checks on what a caller passes, each with a message that names the argument."""
 
 import math
+import sys
 from collections.abc import Collection
 from decimal import Decimal
 from fractions import Fraction
@@ -9,8 +10,8 @@ from typing import TypeVar
 
 import pandas as pd
 
-from ._exact import as_typed
-from ._messages import say, suggestion
+from ._exact import Exact, as_meant
+from ._messages import say
 from ._tables import Dataset, load
 
 _Choice = TypeVar("_Choice", bound=str)
@@ -28,26 +29,37 @@ def one_of(argument: str, value: object, choices: Collection[_Choice]) -> _Choic
     for choice in choices:
         if choice == value:
             return choice
-    raise ValueError(
-        str(say("errors.choice", argument=argument, value=value, suggestion=suggestion(value, choices)))
-    )
+    listed = say("common.choices", choices=list(choices))
+    raise ValueError(str(say("errors.choice", argument=argument, value=value, suggestion=listed)))
 
 
 def whole_number(argument: str, value: object, least: int) -> int:
-    if not isinstance(value, Integral) or int(value) < least:
+    if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < least:
         raise ValueError(str(say("errors.whole_number", argument=argument, least=least, value=repr(value))))
-    return int(value)
+    return min(int(value), 2**31)  # more than any table has rows, and small enough for NumPy
 
 
 def is_number(value: object) -> bool:
-    return isinstance(value, Real | Decimal) and not isinstance(value, bool) and math.isfinite(value)
+    if isinstance(value, int | Fraction):
+        return not isinstance(value, bool) and abs(value) <= sys.float_info.max
+    return isinstance(value, Real | Decimal) and math.isfinite(value)
 
 
 def size(argument: str, value: float | Fraction) -> Fraction:
-    """A number that is not negative, as typed."""
+    """A number that is not negative. An irrational Calculation gives the float nearest to it."""
     if not is_number(value) or value < 0:
         raise ValueError(str(say("errors.number", argument=argument, value=repr(value))))
-    return as_typed(value if isinstance(value, Fraction | Decimal) else float(value))
+    if (rational := getattr(getattr(value, "_number", None), "rational", None)) is not None:
+        return Fraction(rational)
+    return as_meant(value if isinstance(value, Fraction | Decimal) else float(value))
+
+
+def least_score(argument: str, value: float | Fraction) -> Fraction:
+    """The same, but never above a Calculation, so that a score set as the least one still reaches it."""
+    least, exact = size(argument, value), getattr(value, "_number", None)
+    if isinstance(exact, Exact) and exact < least:
+        return Fraction(str(math.nextafter(float(exact), 0)))
+    return least
 
 
 def confidence_level(value: float) -> float:

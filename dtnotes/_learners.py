@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
 
+import numpy as np
 import pandas as pd
 
 from . import _pruning
-from ._arguments import confidence_level, dataset, one_of, size, whole_number
+from ._arguments import confidence_level, dataset, least_score, one_of, whole_number
 from ._engine.criteria import ENTROPY, GINI, SQUARED_ERROR
 from ._engine.grow import grow
 from ._engine.rules import Rules, Select, Shape
@@ -21,6 +22,8 @@ from ._working.training import Training
 
 # Every node keeps a count for every class, so a target such as a price would fill the memory.
 MOST_CLASSES = 2000
+# Beyond this, a sum of squares would not fit in a float.
+LARGEST_TARGET = 1e140
 
 _SELECT: tuple[Select, ...] = ("mean_gain", "ratio", "split_information")
 _SPLITS: tuple[Shape, ...] = ("subsets", "one_vs_rest")
@@ -32,6 +35,8 @@ def training_for(data: Dataset, rules: Rules) -> Training:
     if rules.criterion is SQUARED_ERROR:
         if not data._numeric_target:
             raise TableError(say("errors.needs_numbers", target=data.target))
+        if np.abs(np.array(data._outcome.values, dtype=float)).max() > LARGEST_TARGET:
+            raise TableError(say("errors.too_large", most=LARGEST_TARGET))
     elif classes > MOST_CLASSES:
         raise TableError(say("errors.too_many_classes", target=data.target, n=classes, most=MOST_CLASSES))
     return Training(data, rules)
@@ -55,10 +60,10 @@ def _fit(
     data = dataset(data)
     rules = replace(
         rules,
-        min_gain=size("min_gain", min_gain),
+        min_gain=least_score("min_gain", min_gain),
         max_depth=None if max_depth is None else whole_number("max_depth", max_depth, 0),
         min_leaf=whole_number("min_leaf", min_leaf, 1),
-        prefer=tuple(map(data._position, listed(prefer))),
+        prefer=tuple(map(data._position, () if prefer is None else listed(prefer))),
     )
     tree = grown(training_for(data, rules))
     # Whether a split stands depends on no other node, so cutting afterwards gives the same tree as stopping.

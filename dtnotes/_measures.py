@@ -1,8 +1,8 @@
 """The measures of impurity and of a split, each an exact number that shows its working.
 
-`data` is a Dataset, a DataFrame, or counts typed by hand. `at` is a threshold, or the values to set
-against the rest. Without it a categorical feature has one branch for each value, and a numeric one is
-cut at its best threshold.
+`data` is a Dataset, a DataFrame, or counts: typed by hand, or from `Dataset.counts` or `pd.crosstab`.
+`at` is a threshold, or the values to set against the rest. Without it a categorical feature has one
+branch for each value, and a numeric one is cut at its best threshold.
 """
 
 from collections.abc import Iterable

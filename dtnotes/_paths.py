@@ -1,10 +1,12 @@
 """Finding a node by the branches that lead to it."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 
 import pandas as pd
 
 from ._engine.nodes import Nodes
+from ._exact import decimal_text
 from ._messages import say, suggestion
 from ._tables import match
 from ._working.schema import Schema
@@ -12,9 +14,14 @@ from ._working.schema import Schema
 _SIDES = {"<=": 0, "≤": 0, ">": 1}
 
 
+def _side(step: object, threshold: Decimal) -> int | None:
+    """The sign alone, or with the threshold after it, as the outline prints it."""
+    return _SIDES.get("".join(str(step).split()).removesuffix(decimal_text(threshold)))
+
+
 def node_at(schema: Schema, nodes: Nodes, path: Sequence[object]) -> int:
     """A branch is named by "<=" or ">", or by any value that takes it."""
-    if not isinstance(path, list | tuple):
+    if not isinstance(path, list | tuple) or not all(map(pd.api.types.is_scalar, path)):
         raise TypeError(str(say("errors.bad_path")))
     node, questions = 0, nodes.questions
     for step in path:
@@ -22,7 +29,7 @@ def node_at(schema: Schema, nodes: Nodes, path: Sequence[object]) -> int:
             raise ValueError(str(say("errors.past_leaf", value=step, place=schema.place(nodes, node))))
         column = schema.features[questions.feature[node]]
         if questions.is_numeric(node):
-            branch = _SIDES.get(str(step))
+            branch = _side(step, questions.threshold[node])
             choices: list[object] = ["<=", ">"]
         else:
             branches = {

@@ -19,6 +19,7 @@ from ._working.history import Method, Pruning
 from ._working.schema import Schema
 
 METHODS: tuple[Method, ...] = ("reduced_error", "loss", "pessimistic", "cost_complexity")
+CONFIDENCE = 0.25
 _FEW_ROWS = 30  # validation rows, which the working then names
 
 
@@ -57,16 +58,15 @@ def raised(table: Table, nodes: Nodes, confidence: float) -> Pruning:
     return Pruning("raising", nodes, after, origin, confidence=confidence, reviews=reviews)
 
 
-def _check(method: str, validation: object, alpha: object) -> None:
-    given = [name for name, value in (("validation", validation), ("alpha", alpha)) if value is not None]
-    if method == "cost_complexity":
-        if len(given) != 1:
-            raise ValueError(str(say("errors.needs_one_of")))
-        return
-    needed = {"reduced_error": ["validation"], "loss": ["alpha"]}.get(method, [])
+def _check(method: str, **is_given: bool) -> None:
+    given = {name for name in is_given if is_given[name]}
+    needed = {"reduced_error": {"validation"}, "loss": {"alpha"}}.get(method, set())
+    optional = {"pessimistic": {"confidence"}, "cost_complexity": {"validation", "alpha", "cost"}}
+    if method == "cost_complexity" and is_given["validation"] == is_given["alpha"]:
+        raise ValueError(str(say("errors.needs_one_of")))
     for key, wrong in (
-        ("needs_argument", set(needed) - set(given)),
-        ("unused_argument", set(given) - set(needed)),
+        ("needs_argument", needed - given),
+        ("unused_argument", given - needed - optional.get(method, set())),
     ):
         if wrong:
             raise ValueError(str(say(f"errors.{key}", method=method, argument=min(wrong))))
@@ -82,7 +82,13 @@ def pruned(
     confidence: float,
 ) -> Pruning:
     nodes, method = cost.nodes, one_of("method", method, METHODS)
-    _check(method, validation, alpha)
+    _check(
+        method,
+        validation=validation is not None,
+        alpha=alpha is not None,
+        confidence=confidence != CONFIDENCE,
+        cost=cost.criterion is None,
+    )
     if method in ("loss", "pessimistic"):
         require_classes(nodes, f'prune("{method}")')
     if alpha is not None:

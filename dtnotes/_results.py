@@ -11,7 +11,7 @@ from typing import Any
 import pandas as pd
 
 from ._arguments import is_number
-from ._exact import Exact, as_typed, rounded
+from ._exact import Exact, as_meant, rounded
 from ._messages import Math, say
 from ._render.bundle import bundle
 from ._render.html import HtmlWriter
@@ -89,12 +89,14 @@ class Report(Working):
 
 
 def _exact(other: object) -> Exact | None:
-    """Another operand. A float stands for the decimal that it prints as, so 0.48 is 12/25."""
+    """Another operand. A float stands for what was typed, so 0.48 is 12/25 and 4/9 is 4/9."""
     if isinstance(other, Calculation):
         return other._number
-    if isinstance(other, Fraction | Decimal | numbers.Integral) and is_number(other):
-        return Exact.of(Fraction(str(other)))
-    return Exact.of(as_typed(float(other))) if isinstance(other, numbers.Real) and is_number(other) else None
+    if isinstance(other, numbers.Integral):
+        return Exact.of(int(other))
+    if isinstance(other, Fraction) or (isinstance(other, Decimal) and other.is_finite()):
+        return Exact.of(Fraction(other))
+    return Exact.of(as_meant(float(other))) if isinstance(other, numbers.Real) and is_number(other) else None
 
 
 def _comparison(compare: Callable[[Any, Any], bool]) -> Callable[["Calculation", object], bool]:
@@ -183,6 +185,17 @@ class Calculation(Working):
     def __int__(self) -> int:
         return int(self._number.approximation(25))
 
+    __trunc__ = __int__
+
+    @property
+    def real(self) -> "Calculation":
+        """With `imag`, what Python's own numbers ask of a real one."""
+        return self
+
+    @property
+    def imag(self) -> int:
+        return 0
+
     def __bool__(self) -> bool:
         return bool(self._number)
 
@@ -209,11 +222,20 @@ class Calculation(Working):
         symbol = f"-{self._operand}"
         return Calculation(-self._number, symbol, partial(_bare_result, symbol, -self._number), compound=True)
 
+    def __pos__(self) -> "Calculation":
+        return self
+
     def __abs__(self) -> "Calculation":
         return -self if self._number < 0 else self
 
     def __pow__(self, power: float) -> Any:
         return float(self) ** power
+
+    def __floordiv__(self, other: float) -> float:
+        return float(self) // other
+
+    def __mod__(self, other: float) -> float:
+        return float(self) % other
 
     def __rpow__(self, base: float) -> Any:
         return base ** float(self)

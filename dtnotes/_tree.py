@@ -97,7 +97,8 @@ class Tree:
         """
         given = Rows.of(rows)
         predicted, target = self._predicted(given), self._schema.target
-        values = predicted if self._nodes.mean is not None else pd.Series(target.values).array.take(predicted)
+        classes = pd.Series(target.values).array
+        values = predicted.astype(float) if self._nodes.mean is not None else classes.take(predicted)
         return pd.Series(values, index=given.labels.copy(), name=target.name)
 
     def predict_proba(self, rows: RowsLike) -> pd.DataFrame:
@@ -196,7 +197,7 @@ class Tree:
         validation: "RowsLike | None" = None,
         strict: bool = False,
         alpha: float | Fraction | None = None,
-        confidence: float = 0.25,
+        confidence: float = _pruning.CONFIDENCE,
         cost: str = "impurity",
     ) -> "Tree":
         """A pruned copy, whose `explain()` shows each decision. A tie is pruned unless `strict`.

@@ -21,6 +21,18 @@ def as_typed(number: float | Fraction | Decimal) -> Fraction:
     return Fraction(str(number))
 
 
+def as_meant(number: float | Fraction | Decimal) -> Fraction:
+    """The same, except that a float left by a little arithmetic is the simple fraction that it came from.
+
+    >>> as_meant(5 / 9), as_meant(1 - 0.7), as_meant(0.123456789)
+    (Fraction(5, 9), Fraction(3, 10), Fraction(123456789, 1000000000))
+    """
+    typed = as_typed(number)
+    simple = typed.limit_denominator(10**6)
+    close = isinstance(number, float) and abs(simple - typed) <= 2 * math.ulp(max(abs(number), 0.5))
+    return simple if simple and close else typed
+
+
 def midpoint(low: float, high: float) -> Decimal:
     """Halfway between two decimals as typed. In floats, this one would be 0.39999999999999997.
 

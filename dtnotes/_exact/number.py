@@ -50,6 +50,8 @@ class Exact:
 
     def __truediv__(self, other: Operand) -> "Exact":
         other = Exact.of(other)
+        if not other:
+            raise ZeroDivisionError("division by zero")
         if (rational := other.rational) is not None:
             return Exact(combine([(1 / rational, self.top)]), self.bottom)
         flip = sign(other.top)

@@ -79,7 +79,7 @@ def plain(content: object) -> str:
     return "".join(plain(span.content) if isinstance(span, Strong) else str(span) for span in spans(content))
 
 
-def suggestion(wrong: object, choices: Iterable[object]) -> Text:
+def suggestion(wrong: object, choices: Iterable[object]) -> Text | str:
     """The sentence that follows an unknown name: the nearest choice, or else the choices.
 
     >>> str(suggestion("Agee", ["age", "job"]))
@@ -90,4 +90,6 @@ def suggestion(wrong: object, choices: Iterable[object]) -> Text:
     if nearest:
         return say("common.did_you_mean", name=by_key[nearest[0]])
     listed = list(by_key.values())
+    if not listed:
+        return ""
     return say("common.choices", choices=listed if len(listed) <= 20 else [*listed[:20], "…"])

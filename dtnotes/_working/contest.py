@@ -12,7 +12,7 @@ from dtnotes._messages import Joined, Math, Strong, Text, say
 
 from . import equations, weka_notes
 from .measures import branch_equations, count_grid
-from .numbers import digits_for, figure_text, score_text
+from .numbers import digits_for, figure_text, score_text, setting_text
 from .options import option_steps, split_text
 from .partition import Partition, Symbols
 from .steps import Grid, Heading, Paragraph, Step
@@ -229,5 +229,5 @@ class Contest:
             "tree.below_min_gain",
             name=say(f"choice.{name}_column"),
             score=figure_text(score(decision.best[0], rules), self.digits[name]),
-            least=figure_text(rules.min_gain, 20),
+            least=setting_text(rules.min_gain),
         )

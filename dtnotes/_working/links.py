@@ -12,7 +12,7 @@ from dtnotes._messages import Math, Strong, say
 from .expressions import Minus, Over
 from .history import Pruning
 from .lines import added, amount, concluded, estimate, figure, fraction_or_figure, line
-from .numbers import digits_for, figure_text, quantity_text, share_text
+from .numbers import digits_for, figure_text, quantity_text, setting_text, share_text
 from .pruning import heading, sizes
 from .schema import Schema
 from .steps import Equation, Grid, Heading, Paragraph, Step
@@ -79,7 +79,7 @@ def link_steps(schema: Schema, pruning: Pruning, full: bool) -> Iterator[Step]:
     else:
         reason = say(
             "pruning.best_at_alpha",
-            alpha=figure_text(pruning.alpha, max(digits, 6)),
+            alpha=setting_text(pruning.alpha),
             subtree=_subtree(chosen),
         )
     yield sentences(reason, say("pruning.strict" if pruning.strict else "pruning.lenient"), sizes(pruning))

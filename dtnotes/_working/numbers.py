@@ -35,6 +35,16 @@ def figure_text(value: Exact | Fraction | float, digits: int = 3) -> str:
     return format(decimals(Exact.of(value), digits)[0], "f").replace("-", "−")
 
 
+def setting_text(value: Fraction) -> str:
+    """An argument such as α, unrounded.
+
+    >>> setting_text(Fraction(1, 20)), setting_text(Fraction(1, 75))
+    ('0.05', '1/75')
+    """
+    digits = value.denominator.bit_length()  # no decimal that ends has more
+    return str(value) if decimals(Exact.of(value), digits)[1] else figure_text(value, digits)
+
+
 def quantity_text(value: Exact | float) -> str:
     """A mean or an error, in the target's own units, which may be tiny.
 

@@ -13,8 +13,8 @@ from dtnotes._messages import Math, Strong, Text, say
 
 from .expressions import Named, Shown, Times
 from .history import Pruning
-from .lines import Writer, added, amount, concluded, estimate, figure, line
-from .numbers import count_text, digits_for, figure_text, quantity_text, recognised, share_text
+from .lines import Writer, added, amount, concluded, estimate, line
+from .numbers import count_text, digits_for, figure_text, quantity_text, recognised, setting_text, share_text
 from .schema import Schema, tally_of
 from .steps import Equation, Heading, Paragraph, Step
 from .wording import a_few, and_more, makeup, rows_text, sentences
@@ -65,7 +65,7 @@ def _rule(pruning: Pruning) -> Text:
         key = "reduced_error" if pruning.before.mean is None else "reduced_squared_error"
         return say(f"pruning.{key}", rows=rows_text(len(pruning.holdout.outcome)))
     if pruning.alpha is not None:
-        return say("pruning.loss", alpha=figure_text(pruning.alpha, 12))
+        return say("pruning.loss", alpha=setting_text(pruning.alpha))
     return say("pruning.pessimistic", confidence=pruning.confidence)
 
 
@@ -189,7 +189,7 @@ def _losses(pruning: Pruning, node: int, leaves: list[int]) -> Iterator[Equation
                 value,
                 digits,
             ),
-            estimate(lambda write: added([write(fit), figure(alpha * len(group), 12)]), value, digits),
+            estimate(lambda write: added([write(fit), write(value - fit)]), value, digits),
         ]
         return Equation(Math(symbol), concluded([line(general), *worked], value, digits))
 

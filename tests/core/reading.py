@@ -1,0 +1,69 @@
+"""Reading working as a student would: by redoing the arithmetic of what is printed."""
+
+import math
+import re
+
+import pytest
+
+from dtnotes._messages import Math
+from dtnotes._working.expressions import Named
+from dtnotes._working.steps import Equation
+
+
+def calculated(text):
+    """A printed line of numbers, such as −6/9·log₂(6/9) + (1/3)², worked in floats."""
+    text = re.sub(r"log₂([\d.]+)", r"log₂(\1)", text)
+    for sign, python in {"−": "-", "·": "*", "²": "**2", "log₂": "log2"}.items():
+        text = text.replace(sign, python)
+    assert re.fullmatch(r"(log2|[-+*/(). \d])+", text), text
+    return eval(text, {"log2": lambda number: math.log2(number) if number else 0})
+
+
+def value_of(formula, earlier):
+    """A line's value, by its text and by SymPy. Its symbols must have the values last given to them."""
+    text, named = formula.write(tex=False), formula.atoms(Named)
+    for symbol in sorted(named, key=lambda symbol: -len(symbol.write(tex=False))):
+        name, value = symbol.write(tex=False), float(symbol.args[1].number)
+        if name in earlier:
+            assert value == pytest.approx(earlier[name][0], abs=earlier[name][1]), name
+        text = text.replace(name, f"({value:.25f})")
+    value = calculated(text)
+    assert float(formula.doit()) == pytest.approx(value, rel=1e-9, abs=1e-9), text
+    return value
+
+
+def check_lines(working):
+    """Every "=" line has one value, and every "≈" line rounds to the result. Returns the last result."""
+    earlier, result = {}, None
+    for equation in (step for step in working._steps() if isinstance(step, Equation)):
+        lines = [line for line in equation.lines if not isinstance(line.formula, Math)]
+        values = [value_of(line.formula, earlier) for line in lines]
+        result, decimals = values[-1], max(3, len(str(lines[-1].formula).partition(".")[2]))
+        slack = 0.501 * 10**-decimals
+        shown = f"{equation.symbol} " + " ".join(f"{line.relation} {line.formula}" for line in lines)
+        assert values == pytest.approx([result] * len(values), abs=slack), shown
+        exact = [value for line, value in zip(lines, values, strict=True) if line.relation == "="]
+        exact += [calculated(str(equation.exactly))] if equation.exactly is not None else []
+        assert exact == pytest.approx(exact[:1] * len(exact), rel=1e-9, abs=1e-9), shown
+        earlier[str(equation.symbol)] = result, slack
+    return result
+
+
+def paths(tree):
+    """Each node of the saved format, with the argument of `explain` that names it."""
+    nodes, waiting = tree.to_dict()["nodes"], [(0, [])]
+    while waiting:
+        number, path = waiting.pop()
+        yield nodes[number], path
+        for side, branch in enumerate(nodes[number].get("branches", ())):
+            step = branch["values"][0] if "values" in branch else ("<=", ">")[side]
+            waiting.append((branch["node"], [*path, step]))
+
+
+def prose(working):
+    """The text on one line, so that a phrase can be looked for wherever lines break."""
+    return " ".join(str(working).split())
+
+
+def every_format(working):
+    return [str(working), working.to_markdown(), working.to_latex(), working.to_html()]
