@@ -59,6 +59,7 @@ def judge(
     slips: Callable[[], Iterable[Slip]],
     subject: Subject | None = None,
     from_rounded_parts: bool = False,
+    hint: object = None,
 ) -> Verdict:
     """`slips` is called only if it has to be, since it may search every other feature."""
     if is_blank(answer):
@@ -90,7 +91,7 @@ def judge(
         return wrong("rounding", say("slips.rounding"))
     if fitting := [slip for slip in known if _nearly(given, slip.value, 1.5)]:
         return _diagnosis(fitting, subject)
-    return _unexplained(given, subject)
+    return wrong(None, say("check.no_slip"), hint) if hint else _unexplained(given, subject)
 
 
 def _nearly(given: Answer, value: float, units: float) -> bool:

@@ -1,0 +1,234 @@
+"""Drawing rows until they make a fair problem. Any change here changes the problem that a seed gives."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from itertools import combinations
+from typing import NamedTuple
+
+from dtnotes._working.partition import Measure
+
+from ._dice import Dice
+from ._methods import Counts, Method
+from ._slips import slips_in
+from ._stories import NUMERIC, VALUES, Row, Story, draw_numbers, draw_rows, fill_rows
+
+# Wide enough for answers with two decimals. The odd digits keep it clear of any difference of two small
+# fractions, so that no machine's last bit can decide whether a table is kept.
+MARGIN = 0.0201731
+SLIP_MARGIN = 0.0031731  # between two slips, so that three decimals tell which one was made
+LEAST_ANSWER = 0.0601731
+
+
+class Drawing(NamedTuple):
+    """`asked` is a position among `features`, and `value` the one that is set against the rest."""
+
+    features: Sequence[int]
+    rows: list[Row]
+    classes: int = 2
+    asked: int = 0
+    value: int | None = None
+    validation: Sequence[Row] = ()
+
+
+def _tally(rows: Sequence[Row], classes: int = 2) -> list[int]:
+    return [sum(row.outcome == outcome for row in rows) for outcome in range(classes)]
+
+
+def _groups(rows: Sequence[Row], position: int) -> dict[int, list[Row]]:
+    groups: dict[int, list[Row]] = {}
+    for row in rows:
+        groups.setdefault(row.cells[position], []).append(row)
+    return groups
+
+
+def _counts(rows: Sequence[Row], position: int) -> Counts:
+    return Counts([_tally(group) for group in _groups(rows, position).values()])
+
+
+def _slips_show(measure: Measure, counts: Counts, rivals: Sequence[float] = ()) -> bool:
+    """Whether every slip is far from the answer, and no two can be taken for each other."""
+    answer = Method().work(measure, counts)
+    slips = [(slip.name, slip.value) for slip in slips_in(measure, counts, len(counts.parts) > 1)]
+    slips += [("rival", rival) for rival in rivals]
+    return (
+        answer > LEAST_ANSWER
+        and all(abs(value - answer) > MARGIN for _, value in slips)
+        and all(a == b or abs(x - y) > SLIP_MARGIN for (a, x), (b, y) in combinations(slips, 2))
+    )
+
+
+def _some_features(dice: Dice, how_many: int) -> list[int]:
+    return dice.shuffled(range(len(VALUES)))[:how_many]
+
+
+def _uses_every_value(features: Sequence[int], rows: Sequence[Row]) -> bool:
+    return all(
+        sum(row.cells[position] == value for row in rows) >= 2
+        for position, feature in enumerate(features)
+        for value in range(VALUES[feature])
+    )
+
+
+def _is_plausible(tallies: Mapping[int, Sequence[int]]) -> bool:
+    """Whether a more favourable value never has a smaller share of the better class."""
+    return all(a[1] * sum(b) <= b[1] * sum(a) for (_, a), (_, b) in combinations(sorted(tallies.items()), 2))
+
+
+def for_entropy(dice: Dice) -> Drawing:
+    features, classes = _some_features(dice, 2), dice.choice([2, 3, 3])
+    while True:
+        rows = draw_rows(dice, features, dice.between(9, 20), 15, classes)
+        tally = _tally(rows, classes)
+        if min(tally) >= 2 and len(set(tally)) > 1 and _slips_show("entropy", Counts([tally])):
+            return Drawing(features, rows, classes)
+
+
+def _fair_counts(dice: Dice, measure: Measure, values: int) -> tuple[list[list[int]], int | None]:
+    """The count table of the feature that is asked about, and for a Gini index the value to set apart."""
+    while True:
+        sizes = [dice.between(2, 18 // values + 2) for _ in range(values)]
+        better = [dice.between(0, size) for size in sizes]
+        tallies = [[size - count, count] for size, count in zip(sizes, better, strict=True)]
+        tallies.sort(key=lambda tally: Fraction(tally[1], sum(tally)))
+        if not (10 <= sum(sizes) <= 18 and sum(min(tally) > 0 for tally in tallies) >= 2):
+            continue
+        value = dice.below(values) if measure == "gini" and values > 2 else None
+        splits = {None: tallies} | ({} if value is None else {v: _apart(tallies, v) for v in range(values)})
+        rivals = [Method().work(measure, Counts(parts)) for each, parts in splits.items() if each != value]
+        if _slips_show(measure, Counts(splits[value]), rivals):
+            return tallies, value
+
+
+def _apart(tallies: list[list[int]], value: int) -> list[list[int]]:
+    rest = [tally for each, tally in enumerate(tallies) if each != value]
+    return [tallies[value], [sum(column) for column in zip(*rest, strict=True)]]
+
+
+def for_split(dice: Dice, measure: Measure) -> Drawing:
+    """The counts are drawn first, since few are fair, and the other features are then filled in."""
+    features = _some_features(dice, 3)
+    # A feature with three values has many more fair count tables, so it is asked about more often.
+    asked = dice.choice([each for each in range(3) for _ in range(VALUES[features[each]] ** 2 - 3)])
+    while True:
+        tallies, value = _fair_counts(dice, measure, VALUES[features[asked]])
+        counts = Counts(tallies if value is None else _apart(tallies, value))
+        for _ in range(10):
+            rows = fill_rows(dice, features, asked, tallies)
+            scores = [Method().work(measure, _counts(rows, position)) for position in range(3)]
+            ranked = all(abs(one - other) > MARGIN for one, other in combinations(scores, 2))
+            rivals = scores[:asked] + scores[asked + 1 :]
+            if ranked and _uses_every_value(features, rows) and _slips_show(measure, counts, rivals):
+                return Drawing(features, rows, asked=asked, value=value)
+
+
+def for_threshold(dice: Dice, story: Story) -> Drawing:
+    while True:
+        rows = draw_numbers(dice, story, dice.between(8, 12))
+        ordered = sorted(rows)
+        cuts = [Counts([_tally(ordered[:cut]), _tally(ordered[cut:])]) for cut in range(1, len(rows))]
+        gains = [Method().work("information_gain", counts) for counts in cuts]
+        best = cuts[gains.index(max(gains))]
+        low, high = (part[1] / sum(part) for part in best.parts)
+        plausible = (low < high) == (story.numbers.step > 0)
+        if plausible and min(best.sizes) > 1 and _slips_show("information_gain", best, sorted(gains)[:-1]):
+            return Drawing([NUMERIC], rows)
+
+
+@dataclass(frozen=True)
+class _Node:
+    tally: list[int]
+    position: int = -1
+    branches: dict[int, "_Node"] = field(default_factory=dict)
+
+    @property
+    def majority(self) -> int:
+        return self.tally.index(max(self.tally))
+
+    @property
+    def is_plausible(self) -> bool:
+        return _is_plausible({value: branch.tally for value, branch in self.branches.items()})
+
+    def tests(self) -> Iterator["_Node"]:
+        if self.branches:
+            yield self
+        for branch in self.branches.values():
+            yield from branch.tests()
+
+
+def _clear_tree(rows: Sequence[Row]) -> _Node | None:
+    """The ID3 tree, if all its leaves are pure and every choice in it is clear."""
+    tally = _tally(rows)
+    if not min(tally):
+        return _Node(tally)
+    gains = [Method().work("information_gain", _counts(rows, each)) for each in range(len(rows[0].cells))]
+    second, best = sorted(gains)[-2:]
+    if best - second <= MARGIN:
+        return None
+    position, branches = gains.index(best), {}
+    for value, group in _groups(rows, position).items():
+        if (branch := _clear_tree(group)) is None:
+            return None
+        branches[value] = branch
+    return _Node(tally, position, branches)
+
+
+def _small_tree(features: Sequence[int], rows: Sequence[Row]) -> _Node | None:
+    """The same, if it has two or three tests, all of different features."""
+    tree = _clear_tree(rows) if _uses_every_value(features, rows) else None
+    if tree is None or not tree.is_plausible:
+        return None
+    tested = [node.position for node in tree.tests()]
+    return tree if 2 <= len(set(tested)) == len(tested) <= 3 else None
+
+
+def for_id3(dice: Dice) -> Drawing:
+    features = _some_features(dice, 4)
+    while True:
+        rows = draw_rows(dice, features, dice.between(10, 14), 10)
+        tree = _small_tree(features, rows)
+        if tree and all(node.is_plausible for node in tree.tests()):
+            return Drawing(features, rows)
+
+
+class _Marks(NamedTuple):
+    """How many validation rows a subtree gets right, and how many training rows once it is pruned."""
+
+    grown: int
+    pruned: int
+    leaf: int
+    training: int
+
+
+def _marks(node: _Node, rows: Sequence[Row]) -> _Marks | None:
+    """None if a decision is tied, or a row has no branch to follow."""
+    leaf = sum(row.outcome == node.majority for row in rows)
+    if not node.branches:
+        return _Marks(leaf, leaf, leaf, max(node.tally))
+    groups = _groups(rows, node.position)
+    below = [_marks(branch, groups.get(value, [])) for value, branch in node.branches.items()]
+    known = [marks for marks in below if marks]
+    if len(known) < len(below) or not groups.keys() <= node.branches.keys():
+        return None
+    grown, pruned, _, training = map(sum, zip(*known, strict=True))
+    if pruned == leaf:
+        return None
+    return (
+        _Marks(grown, leaf, leaf, max(node.tally)) if leaf > pruned else _Marks(grown, pruned, leaf, training)
+    )
+
+
+def for_pruning(dice: Dice) -> Drawing:
+    features = _some_features(dice, 3)
+    while True:
+        training, held_out = dice.between(10, 12), dice.between(7, 8)
+        rows = draw_rows(dice, features, training + held_out, 50)
+        rows, validation = rows[:training], rows[training:]
+        tree = _small_tree(features, rows)
+        if tree is None or any(node.tally[0] == node.tally[1] for node in tree.tests()):
+            continue
+        marks = _marks(tree, validation)
+        if marks is None or not max(marks.grown, marks.leaf) < marks.pruned < held_out:
+            continue
+        if abs(marks.training / training - marks.pruned / held_out) > MARGIN and 2 * marks.pruned > held_out:
+            return Drawing(features, rows, validation=validation)

@@ -1,0 +1,118 @@
+"""The settings of the problems, and rows that are plausible in them. Rows are numbers until they are named."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import pandas as pd
+
+from dtnotes._messages import say
+from dtnotes._tables import Dataset, load
+
+from ._dice import Dice
+
+VALUES = (3, 3, 2, 2)  # how many each feature has, in every story
+NUMERIC = len(VALUES)  # the position of the numeric feature
+
+
+class Row(NamedTuple):
+    cells: tuple[int, ...]
+    outcome: int
+
+
+@dataclass(frozen=True)
+class Story:
+    """`numbers` are what the numeric feature may be, from the least favourable to the most."""
+
+    name: str
+    numbers: range
+
+    def _line(self, column: int) -> list[str]:
+        return str(say(f"stories.{self.name}_columns")).splitlines()[column].split(": ")
+
+    def heading(self, column: int) -> str:
+        return self._line(column)[0]
+
+    def values(self, column: int) -> list[str]:
+        return self._line(column)[1].split(", ")
+
+    def table(
+        self, rows: Sequence[Row], features: Sequence[int], classes: int = 2, first: int = 1
+    ) -> Dataset:
+        """The rows in the words of the current language, labelled from `first`."""
+        label, target = str(say("practice.label")), NUMERIC + classes - 1
+        columns: dict[str, object] = {label: range(first, first + len(rows))}
+        cells = zip(*((*row.cells, row.outcome) for row in rows), strict=True)
+        for column, codes in zip([*features, target], cells, strict=True):
+            # The order of the values is declared, since sorting would differ between the languages.
+            columns[self.heading(column)] = (
+                codes
+                if column == NUMERIC
+                else pd.Categorical.from_codes(codes, pd.Index(self.values(column)))
+            )
+        return load(
+            pd.DataFrame(columns),
+            index=label,
+            numeric=[self.heading(NUMERIC)] if NUMERIC in features else [],
+            ordered={self.heading(target): self.values(target)},
+        )
+
+
+# A seed picks its story by position, so this list is fixed for good.
+STORIES = (
+    Story("commute", range(2, 27)),
+    Story("seedlings", range(10, 57, 2)),
+    Story("bakery", range(12, 61, 2)),
+    Story("driving", range(10, 41)),
+    Story("phones", range(40, 3, -1)),
+    Story("shelter", range(20, 301, 10)),
+    Story("parcels", range(600, 19, -20)),
+    Story("gym", range(2, 37)),
+    Story("stars", range(80, -1, -5)),
+    Story("flats", range(28, 1, -1)),
+)
+
+
+def _ranked(dice: Dice, merits: Sequence[int], noise: int, classes: int) -> list[int]:
+    """Classes by rank of merit plus luck, each with a fair part of the rows."""
+    rows = len(merits)
+    scores = [merit + dice.below(noise) + dice.below(noise) for merit in merits]
+    order = sorted(range(rows), key=scores.__getitem__)
+    spread = rows // (2 * classes)
+    cuts = [rows * cut // classes + dice.between(-spread, spread) for cut in range(1, classes)]
+    return [sum(order.index(row) >= cut for cut in cuts) for row in range(rows)]
+
+
+def draw_rows(dice: Dice, features: Sequence[int], rows: int, noise: int, classes: int = 2) -> list[Row]:
+    """Favourable values tend to go with the better classes, some features more than others."""
+    pull = [dice.between(1, 6) * 10 // (VALUES[feature] - 1) for feature in features]
+    cells = [tuple(dice.below(VALUES[feature]) for feature in features) for _ in range(rows)]
+    merits = [sum(cell * weight for cell, weight in zip(row, pull, strict=True)) for row in cells]
+    return list(map(Row, cells, _ranked(dice, merits, noise, classes)))
+
+
+def fill_rows(dice: Dice, features: Sequence[int], known: int, tallies: Sequence[Sequence[int]]) -> list[Row]:
+    """Rows in which one feature has this count table. The others lean the way of each row's class."""
+
+    def cell(feature: int, outcome: int) -> int:
+        first, second = dice.below(VALUES[feature]), dice.below(VALUES[feature])
+        return first if dice.below(3) == 0 else (max if outcome else min)(first, second)
+
+    return dice.shuffled(
+        [
+            Row(
+                tuple(value if at == known else cell(each, outcome) for at, each in enumerate(features)),
+                outcome,
+            )
+            for value, tally in enumerate(tallies)
+            for outcome, count in enumerate(tally)
+            for _ in range(count)
+        ]
+    )
+
+
+def draw_numbers(dice: Dice, story: Story, rows: int) -> list[Row]:
+    """Rows with the numeric feature alone, all different in it."""
+    places = dice.shuffled(range(len(story.numbers)))[:rows]
+    outcomes = _ranked(dice, places, len(story.numbers), 2)
+    return [Row((story.numbers[place],), outcome) for place, outcome in zip(places, outcomes, strict=True)]
