@@ -1,11 +1,13 @@
-"""With DTNOTES_NO_SKIPS set, as .ci/run sets it, a test that would be skipped fails instead."""
+"""Rules for the whole run: doctests, tests and notebooks."""
 
 import os
 
 import pytest
+from nbval.plugin import IPyNbCell
 
 
 def _forbid_skip(report):
+    """With DTNOTES_NO_SKIPS set, as .ci/run sets it, a test that would be skipped fails instead."""
     if report.skipped and os.environ.get("DTNOTES_NO_SKIPS"):
         report.outcome = "failed"
         report.longrepr = f"Skipped, although DTNOTES_NO_SKIPS is set: {report.longrepr}"
@@ -20,3 +22,18 @@ def pytest_runtest_makereport():
 @pytest.hookimpl(wrapper=True)
 def pytest_make_collect_report():
     return _forbid_skip((yield))
+
+
+def pytest_itemcollected(item):
+    """nbval ignores a PNG, whose pixels depend on the fonts. Ignore its HTML twin, and no other HTML."""
+    if not isinstance(item, IPyNbCell):
+        return
+    compare = item.compare_outputs
+
+    def compare_without_twins(fresh, stored):
+        for output in [*fresh, *stored]:
+            if "image/png" in output.get("data", {}):
+                output["data"].pop("text/html", None)
+        return compare(fresh, stored)
+
+    item.compare_outputs = compare_without_twins

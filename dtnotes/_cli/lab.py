@@ -8,6 +8,7 @@ import click
 from .. import _folders
 from .._messages import LANGUAGES, say, speaking
 from .copying import RECORD, Outcome, copy_course
+from .saving import keep_stills
 
 FIRST_CHAPTER = "00_decision_trees.ipynb"
 DEFAULT_FOLDER = Path("dtnotes-course")
@@ -51,8 +52,12 @@ def _open(folder: Path, language: str, flags: Sequence[str]) -> None:
     from jupyterlab.labapp import LabApp
 
     chapter = FIRST_CHAPTER if language == "en" else f"{language}/{FIRST_CHAPTER}"
-    # Unlike a file to open, the default URL also reaches the address printed under --no-browser.
-    ours = [f"--ServerApp.root_dir={folder}", f"--LabApp.default_url=/lab/tree/{chapter}"]
+    ours = [
+        f"--ServerApp.root_dir={folder}",
+        # Unlike a file to open, this also reaches the address that is printed under --no-browser.
+        f"--LabApp.default_url=/lab/tree/{chapter}",
+        f"--ContentsManager.pre_save_hook={keep_stills.__module__}.{keep_stills.__name__}",
+    ]
     LabApp.launch_instance([*ours, *flags])  # type: ignore[no-untyped-call]
 
 

@@ -9,6 +9,7 @@ import subprocess
 import sysconfig
 import tempfile
 import time
+from contextlib import closing
 from http.client import HTTPConnection
 from pathlib import Path
 
@@ -17,10 +18,12 @@ from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 from jupyterlab.labapp import LabApp
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from dtnotes import _folders
 from dtnotes._cli import main
 from dtnotes._cli.copying import RECORD, copy_course
+from dtnotes._cli.saving import WIDGET
 
 FIRST, SECOND, CHINESE = "00_decision_trees.ipynb", "01_entropy.ipynb", "zh/00_decision_trees.ipynb"
 
@@ -58,7 +61,11 @@ def launches(monkeypatch):
 
 
 def opening(folder, chapter=FIRST):
-    return [f"--ServerApp.root_dir={Path(folder).resolve()}", f"--LabApp.default_url=/lab/tree/{chapter}"]
+    return [
+        f"--ServerApp.root_dir={Path(folder).resolve()}",
+        f"--LabApp.default_url=/lab/tree/{chapter}",
+        "--ContentsManager.pre_save_hook=dtnotes._cli.saving.keep_stills",
+    ]
 
 
 def test_it_copies_both_editions_and_opens_the_first_chapter(source, launches):
@@ -199,27 +206,28 @@ def test_after_any_history_a_chapter_is_the_students_or_the_newest(history):
                 assert (folder / FIRST).read_bytes() == (work or f"{FIRST} 第{release}版".encode())
 
 
-def get(port, path, token):
-    connection = HTTPConnection("127.0.0.1", port, timeout=60)
-    try:
-        connection.request("GET", path, headers={"Authorization": f"token {token}"})
-        response = connection.getresponse()
-        return response.getheader("Location"), response.read()
-    finally:
-        connection.close()
-
-
-def test_a_real_jupyterlab_serves_the_first_chapter(tmp_path):
+@pytest.fixture(scope="module")
+def served(tmp_path_factory):
+    """The real command on the real course: its folder, and a function that makes a request of it."""
+    home = tmp_path_factory.mktemp("lab")
     with socket.create_server(("127.0.0.1", 0)) as spare:
         port = spare.getsockname()[1]
-    token, log = secrets.token_hex(), tmp_path / "log"
-    private = {f"JUPYTER_{kind}_DIR": str(tmp_path / kind) for kind in ("CONFIG", "DATA", "RUNTIME")}
+    token, log = secrets.token_hex(), home / "log"
+    private = {f"JUPYTER_{kind}_DIR": str(home / kind) for kind in ("CONFIG", "DATA", "RUNTIME")}
     program = shutil.which("dtnotes", path=sysconfig.get_path("scripts"))
     flags = ["--port", str(port), "--ip", "127.0.0.1", "--port-retries=0", "--no-browser", "--allow-root"]
+
+    def request(method, path, content=None):
+        with closing(HTTPConnection("127.0.0.1", port, timeout=120)) as connection:
+            body = content and json.dumps(content)
+            connection.request(method, path, body, {"Authorization": f"token {token}"})
+            response = connection.getresponse()
+            return response.getheader("Location"), response.read()
+
     with log.open("wb") as output:
         server = subprocess.Popen(
             [program, "lab", *flags, "my course"],
-            cwd=tmp_path,
+            cwd=home,
             env=os.environ | private | {"JUPYTER_TOKEN": token},
             stdin=subprocess.DEVNULL,
             stdout=output,
@@ -231,13 +239,31 @@ def test_a_real_jupyterlab_serves_the_first_chapter(tmp_path):
             assert server.poll() is None, log.read_bytes()
             assert time.monotonic() < deadline, log.read_bytes()
             time.sleep(0.2)
-        assert get(port, "/", token)[0].startswith(f"/lab/tree/{FIRST}")
-        served = json.loads(get(port, f"/api/contents/{FIRST}", token)[1])["content"]
-        original = json.loads((_folders.NOTEBOOKS / FIRST).read_bytes())
-        assert [cell["source"] for cell in served["cells"]] == [
-            "".join(cell["source"]) for cell in original["cells"]
-        ]
-        assert (tmp_path / "my course" / FIRST).is_file()
+        yield home / "my course", request
     finally:
         server.terminate()
         server.wait()
+
+
+def test_a_real_jupyterlab_serves_the_first_chapter(served):
+    _, request = served
+    assert request("GET", "/")[0].startswith(f"/lab/tree/{FIRST}")
+    shown = json.loads(request("GET", f"/api/contents/{FIRST}")[1])["content"]
+    original = json.loads((_folders.NOTEBOOKS / FIRST).read_bytes())
+    assert [cell["source"] for cell in shown["cells"]] == [
+        "".join(cell["source"]) for cell in original["cells"]
+    ]
+
+
+def test_it_saves_a_widget_that_has_a_still_as_that_still(served):
+    folder, request = served
+    bare = {WIDGET: {"model_id": "1"}, "text/plain": "slider"}
+    outputs = [new_output("display_data", bare | still) for still in ({"text/markdown": "still"}, {})]
+    cells = [new_markdown_cell("notes"), new_code_cell(outputs=[*outputs, new_output("stream", text="hi")])]
+    request("PUT", "/api/contents/mine.ipynb", {"type": "notebook", "content": new_notebook(cells=cells)})
+    saved = json.loads((folder / "mine.ipynb").read_bytes())["cells"][1]["outputs"]
+    assert [set(output.get("data", ())) for output in saved] == [
+        {"text/markdown", "text/plain"},
+        set(bare),
+        set(),
+    ]
