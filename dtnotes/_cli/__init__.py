@@ -1,5 +1,7 @@
 """The `dtnotes` command. Each subcommand is the `command` of the module of its name."""
 
+import io
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -33,3 +35,5 @@ class _Commands(click.Group):
 @click.version_option(package_name="dtnotes")
 def main() -> None:
     """A course on decision trees, with every calculation worked in exact fractions."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # as standard error does, whatever the terminal

@@ -1,14 +1,16 @@
-"""Fitting a table to the width of a sheet of paper, which LaTeX leaves to the author."""
+"""Fitting a table to the width of a sheet of paper, with wrapped cells, in smaller type or in parts."""
 
 import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from dtnotes._messages import plain
+from dtnotes._messages import Strong, plain, spans
 from dtnotes._working.steps import Grid
 
-LONGEST_WORD = 20  # characters; a longer one may be broken anywhere
+LONGEST_WORD = 20  # characters; a longer one may be broken
+STRETCH = 8  # after every so many
+LONG_WORD = re.compile(rf"[^\s\u2e80-\ud7ff]{{{LONGEST_WORD + 1},}}")  # Chinese breaks anywhere
 
 _PAGE = 455.0  # points: 16 cm
 _PADDING = 12.0
@@ -32,34 +34,45 @@ def _ems(text: str) -> float:
             return 1.0
         if character in " ,.:;()[]'|iljftr":
             return 0.38
-        return 0.54 if character.islower() or character.isdigit() else 0.8
+        return 0.56 if character.islower() or character.isdigit() else 0.8
 
     return sum(map(em, text))
 
 
-def _narrowest(cell: str) -> float:
-    words = re.findall(r"[\u2e80-\ud7ff]{1,3}|[^\s\u2e80-\ud7ff]+", cell)
-    return max((_ems(word if len(word) <= LONGEST_WORD else word[:10]) for word in words), default=0)
+def widest_rows(grid: Grid) -> list[int]:
+    """For each column, the row with its widest cell. The header is row 0."""
+    columns = zip(grid.header, *grid.rows, strict=True)
+    widths = ([_measure(cell, breakable=False)[0] for cell in column] for column in columns)
+    return [column.index(max(column)) for column in widths]
+
+
+def _measure(cell: object, *, breakable: bool) -> tuple[float, float]:
+    """A cell's width on one line, and the least that it can be wrapped to."""
+    text = plain(cell)
+    bold = 1.15 if any(isinstance(span, Strong) for span in spans(cell)) else 1
+    if not breakable and len(text) <= LONGEST_WORD:
+        return bold * _ems(text), bold * _ems(text)
+    words = re.findall(r"[\u2e80-\ud7ff]{1,3}|[^\s\u2e80-\ud7ff]+", text)
+    narrowest = max((_ems(word) if len(word) <= LONGEST_WORD else STRETCH for word in words), default=0)
+    return bold * _ems(text), bold * min(narrowest, _ems(text))
 
 
 def pieces(grid: Grid) -> list[Piece]:
     """Whole, in smaller type or with wrapped cells; or else in parts that repeat the first column."""
-    columns = [[plain(cell) for cell in column] for column in zip(grid.header, *grid.rows, strict=True)]
-    natural = [max(map(_ems, column)) for column in columns]
     # A number stays on one line, though its heading need not.
-    least = [
-        max(
-            _narrowest(column[0]),
-            *map(_narrowest if position < grid.labels else _unbroken, column[1:] or [""]),
-        )
-        for position, column in enumerate(columns)
+    columns = [
+        [_measure(heading, breakable=True), *(_measure(cell, breakable=at < grid.labels) for cell in cells)]
+        for at, (heading, *cells) in enumerate(zip(grid.header, *grid.rows, strict=True))
     ]
+    natural, least = ([max(cell[which] for cell in column) for column in columns] for which in (0, 1))
 
     def piece(positions: Sequence[int], size: str, floor: float) -> Piece | None:
         room = (_PAGE - _PADDING * (len(positions) - 1)) / _SIZES[size]
         if sum(natural[at] for at in positions) <= room:
             return Piece(size, dict.fromkeys(positions))
-        widths = {at: max(least[at], min(natural[at], floor)) for at in positions}
+        widths = {
+            at: max(least[at], min(natural[at], floor if at < grid.labels else floor / 2)) for at in positions
+        }
         spare, wanted = room - sum(widths.values()), sum(natural[at] - widths[at] for at in positions)
         if spare < 0:
             return None
@@ -80,7 +93,3 @@ def pieces(grid: Grid) -> list[Piece]:
             positions = [0]
         positions.append(position)
     return [best(each) or Piece("", dict.fromkeys(each, 0.45)) for each in [*found, positions]]
-
-
-def _unbroken(cell: str) -> float:
-    return _ems(cell) if len(cell) <= LONGEST_WORD else _narrowest(cell)

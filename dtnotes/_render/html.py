@@ -5,22 +5,37 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from dtnotes._messages import Math, plain
+from dtnotes._messages import Math
 from dtnotes._working.steps import Curve, Equation, Grid
 
+from .columns import LONG_WORD, pieces
 from .curves import image
 from .equations import as_tex, tex_rows
-from .text import width
 from .writer import Writer
 
-_SHORT_TABLE = 20  # rows, which are printed on one page
-_WIDE_TABLE = 95  # characters, which are printed in smaller type
-_ALIGNED = "display:grid;grid-template-columns:max-content 1fr;align-items:baseline;gap:0.5em 0;overflow:auto hidden;padding:0.2em 0"
+_RELATION = "<mo>&#x0003D;</mo>|<mo>&#x02248;</mo>"
+_SHORT_TABLE = 12  # rows, which are printed on one page
+_ALIGNED = (
+    "display:grid;grid-template-columns:max-content 1fr;align-items:baseline;"
+    "gap:0.5em 0;padding:0.2em 0;overflow:auto hidden"
+)
 
 
 def escape(text: str) -> str:
     """MathJax looks for `$` and `\\` in the finished page, but never across the edge of an element."""
     return re.sub(r"[$\\]", r"<span>\g<0></span>", html.escape(text, quote=False)).replace("\n", "<br>")
+
+
+def _table(rows: Sequence[Sequence[str]], labels: int) -> str:
+    def row_of(tag: str, cells: Sequence[str]) -> str:
+        written = (
+            f'<{tag} style="text-align:{"left" if at < labels else "right"}">{cell}</{tag}>'
+            for at, cell in enumerate(cells)
+        )
+        return f"<tr>{''.join(written)}</tr>\n"
+
+    body = "".join(row_of("td", row) for row in rows[1:])
+    return f"<table>\n<thead>{row_of('th', rows[0])}</thead>\n<tbody>\n{body}</tbody>\n</table>"
 
 
 class MathJaxWriter(Writer):
@@ -46,17 +61,7 @@ class MathJaxWriter(Writer):
         return "<ul>\n" + "".join(f"<li>{item}</li>\n" for item in items) + "</ul>"
 
     def grid(self, grid: Grid) -> str:
-        def row_of(tag: str, cells: Sequence[str]) -> str:
-            sides = ["left"] * grid.labels + ["right"] * len(cells)
-            written = (
-                f'<{tag} style="text-align:{side}">{cell}</{tag}>'
-                for side, cell in zip(sides, cells, strict=False)
-            )
-            return f"<tr>{''.join(written)}</tr>\n"
-
-        rows = self.cells(grid)
-        body = "".join(row_of("td", row) for row in rows[1:])
-        return f"<table>\n<thead>{row_of('th', rows[0])}</thead>\n<tbody>\n{body}</tbody>\n</table>"
+        return _table(self.cells(grid), grid.labels)
 
     def equations(self, equations: Sequence[Equation]) -> str:
         return f'<div class="equations">\\[{html.escape(as_tex(equations))}\\]</div>'
@@ -69,23 +74,35 @@ class MathJaxWriter(Writer):
 def _mathml(tex: str, *, displayed: bool = False) -> str:
     from latex2mathml.converter import convert
 
+    # Where a browser's spacing is not TeX's: around stretched brackets, a leading minus sign, and "log".
+    tex = re.sub(r"\\left\(((?:(?!\\left|\\frac).)*?)\\right\)", r"{(\1)}", tex)
     inside = convert(tex).partition(">")[2]
-    # TeX leaves a thin space on either side of "log", and a browser none.
+    inside = re.sub(f"({_RELATION})<mo>&#x02212;", r'\1<mo form="prefix">&#x02212;', inside)
     inside = inside.replace("<msub><mi>log</mi>", '<msub><mo lspace="0.17em" rspace="0.17em">log</mo>')
     return ('<math displaystyle="true">' if displayed else "<math>") + inside
 
 
 class HtmlWriter(MathJaxWriter):
+    def escape(self, text: str) -> str:
+        parts = re.split(f"({LONG_WORD.pattern})", text)
+        return "".join(
+            f'<span style="overflow-wrap:anywhere">{escape(part)}</span>' if position % 2 else escape(part)
+            for position, part in enumerate(parts)
+        )
+
     def math(self, math: Math) -> str:
         return _mathml(math.tex)
 
     def grid(self, grid: Grid) -> str:
-        columns = zip(grid.header, *grid.rows, strict=True)
-        wide = (
-            sum(2 + min(max(width(plain(cell)) for cell in column), 20) for column in columns) > _WIDE_TABLE
-        )
-        kind = "grid" + " short" * (len(grid.rows) <= _SHORT_TABLE) + " wide" * wide
-        return f'<div class="{kind}" style="overflow-x:auto">{super().grid(grid)}</div>'
+        """One that is too wide for paper is set in parts. The classes are those of page.css."""
+        rows, tables = self.cells(grid), []
+        for piece in pieces(grid):
+            is_short = len(grid.rows) <= _SHORT_TABLE and not any(piece.widths.values())
+            kind = "grid" + " short" * is_short + " wide" * bool(piece.size)
+            labels = sum(at < grid.labels for at in piece.widths)
+            table = _table([[row[at] for at in piece.widths] for row in rows], labels)
+            tables.append(f'<div class="{kind}" style="overflow-x:auto">{table}</div>')
+        return "\n".join(tables)
 
     def equations(self, equations: Sequence[Equation]) -> str:
         """Lined up by CSS, since Chromium ignores the alignment of a MathML table."""

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dtnotes._messages import Math
 from dtnotes._working.steps import Curve, Equation, Grid
 
-from .columns import LONGEST_WORD, Piece, pieces
+from .columns import LONG_WORD, STRETCH, Piece, pieces, widest_rows
 from .curves import tikz
 from .equations import as_tex
 from .writer import Writer
@@ -19,17 +19,18 @@ _LITERAL = str.maketrans(
     | {"\0": r"\allowbreak{}"}
     | {"≤": r"$\le$", "≥": r"$\ge$", "≈": r"$\approx$", "∈": r"$\in$", "−": "$-$", "→": r"$\to$"}
 )
-_LONG_WORD = re.compile(rf"[^\s\u2e80-\ud7ff]{{{LONGEST_WORD + 1},}}")
 _SHORT_TABLE = 14  # rows, which are kept on one page
 
 
 def escape(text: str) -> str:
-    breakable = _LONG_WORD.sub(lambda word: "\0".join(re.findall(".{1,8}", word[0])), text)
+    breakable = LONG_WORD.sub(lambda word: "\0".join(re.findall(f".{{1,{STRETCH}}}", word[0])), text)
     # TeX would make a dash of two hyphens, and a quotation mark of two commas.
     return re.sub(r"([-,])(?=\1)", r"\1{}", breakable.translate(_LITERAL))
 
 
-def _table(rows: Sequence[Sequence[str]], piece: Piece, labels: int) -> str:
+def _table(rows: Sequence[Sequence[str]], piece: Piece, grid: Grid) -> str:
+    labels = grid.labels
+
     def cell(text: str, at: int) -> str:
         side = r"\raggedright " if at < labels else r"\raggedleft "
         return text if piece.widths[at] is None else side + text
@@ -41,11 +42,16 @@ def _table(rows: Sequence[Sequence[str]], piece: Piece, labels: int) -> str:
     end = r" \tabularnewline" if any(piece.widths.values()) else r" \\"
     header, *body = (" & ".join(cell(row[at], at) for at in piece.widths) + end for row in rows)
     if len(rows) <= _SHORT_TABLE and not any(piece.widths.values()):
-        opening, repeat, closing = r"\noindent\begin{tabular}", "", r"\end{tabular}\par\smallskip"
+        opening, closing = r"\noindent\begin{tabular}", r"\end{tabular}\par\medskip"
+        head = [r"\toprule", header, r"\midrule"]
     else:
-        opening, repeat, closing = r"\begin{longtable}[l]", r"\endhead", r"\end{longtable}"
-    lines = [f"{{{piece.size}{opening}{{@{{}}{columns}@{{}}}}", r"\toprule", header, rf"\midrule{repeat}"]
-    return "\n".join([*lines, *body, r"\bottomrule", f"{closing}}}"])
+        opening, closing = r"\begin{longtable}[l]", r"\end{longtable}"
+        # An unseen row of the widest cells lines the header up with the body in a single run of LaTeX.
+        widest = widest_rows(grid)
+        gauge = " & ".join("" if share else rows[widest[at]][at] for at, share in piece.widths.items())
+        head = [gauge + r" \kill", r"\toprule", header, r"\midrule\endhead"]
+    begin = f"{{{piece.size}{opening}{{@{{}}{columns}@{{}}}}"
+    return "\n".join([begin, *head, *body, r"\bottomrule", f"{closing}}}"])
 
 
 class LatexWriter(Writer):
@@ -62,14 +68,14 @@ class LatexWriter(Writer):
         return f"${math.tex}$"
 
     def heading(self, written: str, level: int) -> str:
-        return rf"\{'sub' * min(level, 2)}section*{{{written}}}"
+        return rf"\{'sub' * min(level, 2)}section*{{\raggedright {written}}}"
 
     def bullets(self, items: Sequence[str]) -> str:
         return "\n".join([r"\begin{itemize}", *(rf"\item {item}" for item in items), r"\end{itemize}"])
 
     def grid(self, grid: Grid) -> str:
         rows = self.cells(grid)
-        return "\n\n".join(_table(rows, piece, grid.labels) for piece in pieces(grid))
+        return "\n\n".join(_table(rows, piece, grid) for piece in pieces(grid))
 
     def equations(self, equations: Sequence[Equation]) -> str:
         return as_tex(equations, "align*")

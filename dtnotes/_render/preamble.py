@@ -11,6 +11,7 @@ _OPENING = r"""% !TeX program = xelatex
 \allowdisplaybreaks
 \raggedbottom
 \setlength{\mathindent}{1.5em}
+\AtBeginDocument{\setlength{\abovedisplayskip}{-0.5\baselineskip}}
 \setlength{\emergencystretch}{4em}
 \setlength{\LTpre}{\medskipamount}
 \setlength{\LTpost}{\smallskipamount}"""

@@ -120,6 +120,8 @@ def _written_out(variable: str, data: Dataset) -> tuple[str, Dataset]:
         "numeric": numeric,
         "ordered": {column.name: list(column.values) for column in columns if column.kind == "ordered"},
     }
+    if not data._numeric_target and list(map(str, data.classes)) != sorted(map(str, data.classes)):
+        kinds["ordered"][data.target] = data.classes  # their order settles ties
     kinds = {kind: given for kind, given in kinds.items() if given}
     lines = [
         f"columns = {names!r}",

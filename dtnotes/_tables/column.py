@@ -66,7 +66,7 @@ def code_type(values: int) -> np.dtype[Any]:
 
 def recode(cells: NDArray[Any], codes: Sequence[int]) -> NDArray[Any]:
     """Replace each position p by codes[p]. MISSING is −1, so it finds itself at the end."""
-    return np.array([*codes, MISSING], dtype=code_type(max(codes, default=0) + 1)).take(cells)
+    return np.array([*codes, MISSING], dtype=code_type(max([*codes, 0]) + 1)).take(cells)
 
 
 def all_whole(numbers: NDArray[np.float64]) -> bool:

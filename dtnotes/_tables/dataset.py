@@ -38,6 +38,7 @@ class Dataset:
     _notes: tuple[Text, ...] = ()
     _name: str = ""
     _ignored: tuple[Name, ...] = ()
+    _parent_rows: int | None = None  # of the table that a subset was taken from
 
     @property
     def features(self) -> list[Name]:
@@ -156,6 +157,7 @@ class Dataset:
             _columns=tuple(column.take(rows) for column in self._columns),
             _outcome=self._outcome.take(rows),
             _labels=self._labels[rows],
+            _parent_rows=len(self),
         )
 
     def _position(self, feature: object) -> int:

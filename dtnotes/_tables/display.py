@@ -18,7 +18,9 @@ class TextFrame(pd.DataFrame):
 
     def _repr_html_(self) -> Any:
         with pd.option_context("display.html.use_mathjax", False):
-            return super()._repr_html_()  # type: ignore[misc]
+            table = super()._repr_html_()  # type: ignore[misc]
+        # pandas 2.2 writes only the class that MathJax 2 knows.
+        return table and table.replace('tex2jax_ignore"', 'tex2jax_ignore mathjax_ignore"', 1)
 
 
 def text_frame(frame: pd.DataFrame) -> pd.DataFrame:

@@ -1,0 +1,196 @@
+"""The widget that works through a table of one's own."""
+
+import base64
+import html
+import os
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import PurePath
+from typing import Any
+
+import ipywidgets
+import pandas as pd
+
+from dtnotes._messages import plain, say
+from dtnotes._render.html import escape
+from dtnotes._render.pictures.tree import tree_picture
+from dtnotes._solution import ALGORITHMS, FORMATS, Recipe, Solution, Tables, document, solve, usual_algorithm
+from dtnotes._solution.hints import reworded
+from dtnotes._tables import Dataset, Name, load
+from dtnotes._tables.loading import Source, Upload, column_names, is_built_in, load_source
+from dtnotes._tables.raw import Options
+from dtnotes._working.steps import Heading, Paragraph, Step
+from dtnotes._working.table import table_steps
+
+from ._panel import Panel, View, button, dropdown, labelled, row
+
+_ENCODINGS = ("utf-8", "utf-16", "gbk", "big5", "cp1252")
+_NOTICE = "border-left:4px solid #e69f00;padding:0.2em 0.8em;margin:0.4em 0;line-height:1.5"
+_LINK = "color:var(--jp-content-link-color,#0072b2);text-decoration:underline"
+
+
+def solver(data: "Dataset | pd.DataFrame | str | os.PathLike[str] | None" = None) -> Panel:
+    """Paste or upload a table, pick the target and the algorithm, read the working, and download it.
+
+    `data` is the table to start with: anything that `load` takes. By default it is a small example.
+
+    >>> solver("loan")
+    Paste or upload a table, and see it worked through.
+    """
+    desk = _Desk(plain(say("solver.example")) if data is None else data)
+    return Panel(say("solver.about"), desk.controls, desk.view)
+
+
+def _several(label: object) -> Any:
+    return ipywidgets.SelectMultiple(rows=4, layout={"width": "auto", "min_width": "16em"}, **labelled(label))
+
+
+class _Desk:
+    """The controls, the table that came in last, and its solution."""
+
+    def __init__(self, source: Dataset | Source) -> None:
+        is_text = isinstance(source, str) and ("\n" in source or "\r" in source)
+        self._source, self._is_new_file = source, False
+        self._solution: Solution | None = None
+        self._names: Sequence[Name] = ()
+        self._usual = "id3"
+        self._shown: tuple[object, View] | None = None
+
+        self._text = ipywidgets.Textarea(
+            source if is_text else "",
+            placeholder=plain(say("solver.paste")),
+            rows=7,
+            continuous_update=False,
+            layout={"width": "99%"},
+        )
+        self._upload = ipywidgets.FileUpload(
+            description=plain(say("solver.upload")), layout={"width": "auto"}
+        )
+        self._target = dropdown(say("solver.target"), [])
+        self._algorithm = dropdown(say("solver.algorithm"), [(name, key) for key, name in ALGORITHMS.items()])
+        self._categorical, self._ignore = _several(say("solver.categorical")), _several(say("solver.ignore"))
+        self._index = dropdown(say("solver.index"), [])
+        encodings = [(say("solver.detected"), ""), *((name, name) for name in _ENCODINGS)]
+        self._encoding = dropdown(say("solver.encoding"), encodings)
+        self._sheet = ipywidgets.Text(
+            continuous_update=False, layout={"width": "14em"}, **labelled(say("solver.sheet"))
+        )
+        self._format = dropdown(say("solver.format"), [(suffix, suffix) for suffix in FORMATS])
+        self._link, self._notices = ipywidgets.HTML(), ipywidgets.HTML()
+
+        self._text.observe(self._pasted, "value")
+        self._upload.observe(self._uploaded, "value")
+        self._format.observe(lambda _: setattr(self._link, "value", ""), "value")
+        more = [row(self._categorical, self._ignore), row(self._index, self._sheet, self._encoding)]
+        self.controls = [
+            self._text,
+            # The text is sent when the cursor leaves it, so this button has only to be there to click.
+            row(button(say("solver.solve"), lambda: None), self._upload, self._target, self._algorithm),
+            ipywidgets.Accordion([ipywidgets.VBox(more)], titles=[plain(say("solver.more"))]),
+            row(self._format, button(say("solver.make_file"), self._make_file), self._link),
+            self._notices,
+        ]
+
+    def _pasted(self, change: object) -> None:
+        if self._text.value or not isinstance(self._source, Upload):  # an upload empties the box
+            # With no line break, it would be taken for a path.
+            self._source, self._shown = self._text.value + "\n", None
+
+    def _uploaded(self, change: object) -> None:
+        for file in self._upload.value:
+            self._source, self._shown, self._is_new_file = (
+                Upload(bytes(file["content"]), file["name"]),
+                None,
+                True,
+            )
+
+    def view(self) -> View:
+        """Made again only if something that it depends on has changed."""
+        if self._shown is None or self._shown[0] != self._state():
+            self._solution, self._link.value = None, ""
+            view = self._noting(self._solved)
+            self._shown = self._state(), view
+        return self._shown[1]
+
+    def _state(self) -> object:
+        choices = (self._target, self._algorithm, self._categorical, self._ignore, self._index)
+        return [control.value for control in (*choices, self._sheet, self._encoding)]
+
+    def _noting(self, work: Callable[[], View]) -> View:
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", UserWarning)
+            try:
+                view = work()
+            except ValueError as error:
+                self._notices.value = ""
+                return View([Paragraph(say("solver.error", error=str(error)))])
+        messages = dict.fromkeys(plain(say("solve.warning", warning=each.message)) for each in caught)
+        self._notices.value = "".join(
+            f'<p role="status" style="{_NOTICE}">{escape(each)}</p>' for each in messages
+        )
+        return view
+
+    def _solved(self) -> View:
+        tables = self._tables()
+        if (usual := usual_algorithm(tables.whole)) != self._usual:
+            self._algorithm.value = self._usual = usual
+        self._solution = solution = solve(tables, Recipe(self._algorithm.value))
+        for_all = say("solver.ask_for_all" if solution.is_small else "solve.ask_for_all")
+        return View(list(reworded(_steps(solution), str, for_all)), [tree_picture(solution.tree._sketch())])
+
+    def _tables(self) -> Tables:
+        source, options = self._source, dict[str, Any]()
+        if self._is_new_file:
+            self._is_new_file = False
+            self._text.value = self._sheet.value = self._encoding.value = ""
+        reading = {"sheet": self._sheet.value.strip() or None, "encoding": self._encoding.value or None}
+        if isinstance(source, Dataset):
+            self._offer([*source.features, source.target])
+        else:
+            self._offer(column_names(source, Options(**reading)))
+
+        if self._index.index:
+            options["index"] = self._index.index > 1 and self._index.value
+        target = self._target.value
+        if target != self._names[-1] or target in self._ignore.value or options.get("index") == str(target):
+            options["target"] = target
+        chosen = {"categorical": self._categorical.value, "ignore": self._ignore.value}
+        options |= {name: list(columns) for name, columns in chosen.items() if columns}
+        if isinstance(source, Dataset):
+            data = load(source, **options)
+        else:
+            data = load_source(source, Options(**options, **reading))
+        return Tables(data, data, built_in=options if is_built_in(source) else None)
+
+    def _offer(self, names: Sequence[Name]) -> None:
+        """The choices stand for as long as the header does, so that a corrected cell loses none of them."""
+        if names == self._names:
+            return
+        self._names, columns = names, [(str(name), name) for name in names if name != ""]
+        self._target.options = self._categorical.options = self._ignore.options = columns
+        self._index.options = [plain(say("solver.detected")), plain(say("solver.none")), *dict(columns)]
+        self._target.index, self._index.index = len(columns) - 1, 0
+        self._categorical.index = self._ignore.index = ()
+
+    def _make_file(self) -> None:
+        if self._solution is None:
+            self._link.value = escape(plain(say("solver.nothing_to_download")))
+            return
+        suffix, table = self._format.value, PurePath(self._solution.tables.whole._name).stem
+        with warnings.catch_warnings(action="ignore"):  # they are on show already
+            content = base64.b64encode(
+                document(self._solution, suffix, full=self._solution.is_small)
+            ).decode()
+        name = f"{table}-solution{suffix}" if table else f"solution{suffix}"
+        self._link.value = (
+            f'<a download="{html.escape(name)}" href="data:application/octet-stream;base64,{content}"'
+            f' style="{_LINK}">{escape(plain(say("solver.download", name=name)))}</a>'
+        )
+
+
+def _steps(solution: Solution) -> Iterator[Step]:
+    yield Heading(say("solve.table"))
+    yield from table_steps(solution.tables.whole)
+    yield from solution.tree.explain()._steps()
+    yield Heading(say("solve.rules"))
+    yield from solution.tree.rules()._steps()
