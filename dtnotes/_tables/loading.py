@@ -32,7 +32,7 @@ class Upload:
     name: str
 
 
-Source: TypeAlias = "str | os.PathLike[str] | pd.DataFrame | Upload"
+Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame | Upload
 
 
 def load(
