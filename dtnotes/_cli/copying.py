@@ -1,6 +1,7 @@
 """Copying the course to a student's folder, again and again, without touching the student's work."""
 
 import json
+from contextlib import suppress
 from enum import Enum
 from hashlib import sha256
 from pathlib import Path
@@ -20,6 +21,12 @@ class Outcome(Enum):
 
 
 def _digest(content: bytes) -> str:
+    """JupyterLab autosaves a notebook that was only opened, with details of the kernel. That is no change."""
+    with suppress(AttributeError, KeyError, TypeError, ValueError):  # not a notebook, so every byte counts
+        notebook = json.loads(content)
+        for key in ("kernelspec", "language_info"):
+            notebook["metadata"].pop(key, None)
+        content = json.dumps(notebook, sort_keys=True).encode("ascii")
     return sha256(content).hexdigest()
 
 
@@ -39,10 +46,10 @@ def _read_record(folder: Path) -> dict[str, str]:
 def _outcome(target: Path, content: bytes, recorded: str | None) -> Outcome:
     if not target.exists():
         return Outcome.COPIED
-    present = target.read_bytes()
-    if present == content:
+    present = _digest(target.read_bytes())
+    if present == _digest(content):
         return Outcome.CURRENT
-    return Outcome.UPDATED if _digest(present) == recorded else Outcome.LEFT
+    return Outcome.UPDATED if present == recorded else Outcome.LEFT
 
 
 def copy_course(source: Path, folder: Path) -> dict[str, Outcome]:

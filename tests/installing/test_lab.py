@@ -22,7 +22,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 
 from dtnotes import _folders
 from dtnotes._cli import main
-from dtnotes._cli.copying import RECORD, copy_course
+from dtnotes._cli.copying import RECORD, Outcome, copy_course
 from dtnotes._cli.saving import WIDGET
 
 FIRST, SECOND, CHINESE = "00_decision_trees.ipynb", "01_entropy.ipynb", "zh/00_decision_trees.ipynb"
@@ -135,7 +135,8 @@ def test_a_new_release_updates_what_is_untouched_and_names_what_it_left(source):
         "Copied 1 file.",
         "Updated 1 file that you had not changed:",
         f"  {FIRST}",
-        "Left 1 file as it is, because you changed it. For a fresh copy, rename yours and run this again.",
+        "Left 1 file as it is, since you changed or ran it. "
+        "For a fresh copy, rename yours and run this again.",
         f"  {SECOND}",
     ]
     assert contents(Path("course")) == {
@@ -143,6 +144,25 @@ def test_a_new_release_updates_what_is_untouched_and_names_what_it_left(source):
         SECOND: b"my answers",
         CHINESE: f"{CHINESE} 第2版".encode(),
     }
+
+
+@pytest.mark.parametrize(
+    ("change", "outcome"),
+    [
+        ({"metadata": {"language_info": {"name": "python", "version": "3.11.2"}}}, Outcome.UPDATED),
+        ({"metadata": {"authors": ["me"]}}, Outcome.LEFT),
+        ({"cells": [{"source": "1 + 2", "outputs": []}]}, Outcome.LEFT),
+        ({"cells": [{"source": "1 + 1", "outputs": [{"text": "2"}]}]}, Outcome.LEFT),
+        ({"metadata": None}, Outcome.LEFT),
+    ],
+)
+def test_a_notebook_that_was_only_opened_is_untouched(source, change, outcome):
+    chapter = {"cells": [{"source": "1 + 1", "outputs": []}], "metadata": {"language_info": {}}}
+    (source / FIRST).write_text(json.dumps(chapter), encoding="utf-8")
+    copy_course(source, Path("course"))
+    Path("course", FIRST).write_text(json.dumps(chapter | change, indent=1), encoding="utf-8")
+    publish(source, 2)
+    assert copy_course(source, Path("course"))[FIRST] is outcome
 
 
 @pytest.mark.parametrize("record", [None, b"", b"{", b"7", b"[1]", b"\xff\xfe\xfd"])
