@@ -32,8 +32,11 @@ def run(notebook: nbformat.NotebookNode, folder: Path) -> None:
     notebook.metadata = nbformat.from_dict(METADATA)
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
+            data = output.get("data", {})
             # With no kernel behind it, a widget's view would show an error in place of its first state.
-            output.get("data", {}).pop(WIDGET, None)
+            data.pop(WIDGET, None)
+            if "image/png" in data:
+                data.pop("text/html", None)  # the same picture again
 
 
 def refresh(path: Path) -> None:

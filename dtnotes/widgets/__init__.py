@@ -11,8 +11,10 @@ from ._gain import gain
 from ._growth import growth
 from ._path import path
 from ._pruning import pruning
+from ._quiz import quiz
 from ._regions import regions
 from ._resample import resample
+from ._solver import solver
 from ._threshold import threshold
 
 __all__ = [
@@ -25,7 +27,9 @@ __all__ = [
     "impurity",
     "path",
     "pruning",
+    "quiz",
     "regions",
     "resample",
+    "solver",
     "threshold",
 ]

@@ -154,8 +154,11 @@ class Picture:
 
     def html(self) -> str:
         """An `<img>` element that holds its own data."""
+        return self._element(self._base64())
+
+    def _element(self, image: str) -> str:
         return (
-            f'<img src="data:image/png;base64,{self._base64()}" alt="{_escaped(self.description)}"'
+            f'<img src="data:image/png;base64,{image}" alt="{_escaped(self.description)}"'
             f' width="{self._width}" style="max-width:100%;height:auto">'
         )
 
@@ -174,8 +177,9 @@ class Picture:
     def _repr_mimebundle_(
         self, include: object = None, exclude: object = None
     ) -> tuple[dict[str, str], dict[str, object]]:
-        # Only the image and the metadata depend on the machine's fonts, and nbval compares neither.
+        # JupyterLab takes alt text only from HTML, and the book only from the metadata.
+        image = self._base64()
         return (
-            {"image/png": self._base64(), "text/plain": self.description},
+            {"image/png": image, "text/html": self._element(image), "text/plain": self.description},
             {"image/png": {"width": self._width, "alt": self.description}},
         )
