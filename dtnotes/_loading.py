@@ -73,7 +73,7 @@ def _regrown(saved: Tree, data: Dataset | pd.DataFrame) -> Tree | None:
             tree = tree._after(_pruning.collapsed(tree._nodes))
         elif record["method"] == "raising":
             tree = tree._after(
-                _pruning.raised(tree._training_rows().table, tree._nodes, record.get("confidence", 0.25))
+                _pruning.raised(tree._training_rows().table, tree._nodes, record["confidence"])
             )
         else:
             options = {name: record[name] for name in ("strict", "confidence", "cost") if name in record}

@@ -1,6 +1,7 @@
 """Reading the saved format, and refusing whatever is not a whole, consistent tree."""
 
 import math
+import sys
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
@@ -19,6 +20,18 @@ from ._working.history import Method
 from ._working.schema import Schema
 
 _NO_CELLS = np.empty(0)
+
+# By a pruning's method, and whether it took validation rows.
+_SETTINGS: dict[tuple[Method, bool], set[str]] = {
+    ("validation", True): set(),
+    ("collapse", False): set(),
+    ("raising", False): {"confidence"},
+    ("reduced_error", True): set(),
+    ("loss", False): {"alpha", "cost"},
+    ("pessimistic", False): {"confidence"},
+    ("cost_complexity", False): {"alpha", "cost"},
+    ("cost_complexity", True): {"cost"},
+}
 
 
 class Damaged(Exception):
@@ -57,7 +70,7 @@ def _are_values(values: Any) -> bool:
 
 
 def _is_fraction(text: Any) -> bool:
-    return type(text) is str and text.replace("/", "", 1).isdigit() and Fraction(text) >= 0
+    return type(text) is str and text.replace("/", "", 1).isdigit() and Fraction(text) <= sys.float_info.max
 
 
 def version(saved: object) -> int:
@@ -124,7 +137,7 @@ def _rules(record: object, schema: Schema) -> Rules:
         _field(record, "splits", lambda value: value in get_args(Shape)),
         Fraction(_field(record, "min_gain", _is_fraction)),
         _field(record, "max_depth", lambda value: value is None or type(value) is int),
-        _field(record, "min_leaf", lambda value: type(value) is int and value >= 1),
+        _field(record, "min_leaf", lambda value: type(value) is int and 1 <= value <= 2**31),
         tuple(
             map(
                 names.index,
@@ -135,8 +148,17 @@ def _rules(record: object, schema: Schema) -> Rules:
 
 
 def _is_pruning(record: Any) -> bool:
-    settings = _is_fraction(record.get("alpha", "0")) if type(record) is dict else False
-    return settings and record["method"] in get_args(Method) and 0 < record.get("confidence", 0.5) < 1
+    """Whether this has the settings that its method needs, and no others."""
+    if type(record) is not dict or type(validated := record.get("validated", False)) is not bool:
+        return False
+    wanted = _SETTINGS[record["method"], validated]
+    return (
+        record.keys() & {"alpha", "confidence", "cost"} == wanted
+        and _is_fraction(record.get("alpha", "0"))
+        and 0 < record.get("confidence", 0.5) < 1
+        and record.get("cost", "impurity")
+        in ("impurity", "impurity" if record["method"] == "loss" else "error")
+    )
 
 
 def _level_order(records: list[Record]) -> list[int]:

@@ -38,7 +38,8 @@ def node_at(schema: Schema, nodes: Nodes, path: Sequence[object]) -> int:
             branch = branches.get(match(column, pd.Series([step], dtype=object)).item())
             choices = schema.values(questions.feature[node], list(branches))
         if branch is None:
-            place, hint = schema.place(nodes, node), suggestion(step, choices)
+            place = schema.place(nodes, node)
+            hint = say("common.choices", choices=choices) if len(choices) <= 6 else suggestion(step, choices)
             raise ValueError(
                 str(say("errors.no_branch", place=place, feature=column.name, value=step, suggestion=hint))
             )

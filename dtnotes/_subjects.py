@@ -31,15 +31,21 @@ class Subject:
     partition: Partition
     data: Dataset | None = None
     feature: int | None = None
-    search: tuple[Training, Entrant] | None = None  # how the threshold was found, if it was not given
+    searched: Training | None = None  # the one column, if its threshold was not given
+
+    @property
+    def search(self) -> tuple[Training, Entrant] | None:
+        """How the threshold was found. It is found again, so that a result need not keep every cut."""
+        training = self.searched
+        return training and (training, enter(whole(training.table), training.rules, 0))
 
     def steps(self, full: bool) -> list[Step]:
         from ._working.measures import measure_steps
         from ._working.options import option_steps
 
         preface: Iterable[Step] = ()
-        if self.search is not None:
-            training, entrant = self.search
+        if search := self.search:
+            training, entrant = search
             preface = option_steps(training, whole(training.table), entrant, full)
         return measure_steps(self.measure, self.partition, list(preface), full)
 
@@ -72,7 +78,7 @@ def _of_table(measure: Measure, data: Dataset, feature: object, at: object) -> S
     elif column.kind == "numeric":
         entrant = enter(sample, training.rules, 0)
         if entrant.best:
-            split, search = entrant.best[0].split, (training, entrant)
+            split, search = entrant.best[0].split, training
         else:
             training = training_for(replace(data, _columns=(column.coded(),)), training.rules)
     candidate = sample.candidate(split, training.rules.criterion)

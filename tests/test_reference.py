@@ -137,6 +137,17 @@ def test_cart_is_rparts(name):
     assert differences(dt.cart(data, max_depth=3), expected["rpart_grown"]["tree"], expected) == []
 
 
+@pytest.mark.parametrize("name", COMPLETE)
+def test_pruning_by_errors_is_rparts(name):
+    data, expected = reference(name)
+    tree = dt.cart(data, max_depth=3)
+    pruned, path = tree.prune("cost_complexity", alpha=0, cost="error"), tree.pruning_path(cost="error")
+    assert differences(pruned, expected["rpart"]["tree"], expected) == []
+    # rpart lists the subtrees from the root on, with α and the cost as shares of the root's cost.
+    table = path[["alpha", "cost"]].to_numpy()[::-1] / path["cost"].iloc[-1]
+    assert table == pytest.approx(np.array(expected["rpart"]["cptable"])[:, [0, 2]], abs=1e-6)
+
+
 @pytest.mark.parametrize("name", NUMERIC)
 def test_cart_and_its_pruning_path_are_scikit_learns(name):
     data, expected = reference(name)

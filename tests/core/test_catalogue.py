@@ -48,7 +48,7 @@ def faults(source):
         if isinstance(node, ast.Constant) and isinstance(node.value, str):
             # A key may be picked in one place and said in another.
             key = re.fullmatch(
-                r"(\w+)\.(?!(?:csv|css|html|json|md|pdf|png|py|tex|toml)$)[a-z_0-9]+", node.value
+                r"(\w+)\.(?!(?:csv|css|html|json|md|pdf|png|py|tex|toml)$)\w*[a-z0-9]", node.value
             )
             if key and key[1] in AREAS and node.value not in ENGLISH:
                 yield node.value

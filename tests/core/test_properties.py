@@ -150,7 +150,7 @@ ODD_CELLS = [
     ["a"],
     [None, "a"],
     [None, None, None, 1.5],
-    [True, False, None],
+    [None, True, False],
     [0, 1, 2],
     [1e-12, 2e-12, 0.0, -0.0],
     [1e15, 1e15 + 2, -3e100],
@@ -172,7 +172,7 @@ def odd_tables(draw):
         st.lists(st.sampled_from(["A", "价格 $", "x_1", 7, "{n}"]), min_size=1, max_size=3, unique=True)
     )
     target = column()
-    return quietly(pd.DataFrame({name: column() for name in names} | {"y": [target[0] or 0, *target[1:]]}))
+    return quietly(pd.DataFrame({name: column() for name in names} | {"y": target}))
 
 
 @given(odd_tables(), st.sampled_from([dt.id3, dt.c45, dt.j48, dt.cart]), st.sampled_from(["en", "zh"]))
