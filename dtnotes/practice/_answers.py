@@ -60,7 +60,7 @@ class Answer:
         if self.decimals is None:
             return False
         three_digits = abs(self.value) >= 10.0 ** (2 - self.decimals)
-        return not self.value or (self.decimals < FEWEST_DECIMALS and not three_digits)
+        return self.decimals < FEWEST_DECIMALS + (not self.value) and not three_digits
 
     def fits(self, value: float, units: float = 0.5) -> bool:
         """Whether it is within so many units, in its last place, of a value."""
@@ -105,7 +105,7 @@ def exact_value(number: Any) -> float | None:
     """Of a Calculation, or a number of Python's, NumPy's or SymPy's. None for anything else."""
     if isinstance(number, Calculation):
         return math.nan if number._value is None else float(number)
-    if isinstance(number, Rational) and not -LARGEST <= number <= LARGEST:
+    if isinstance(number, Rational) and abs(int(number.numerator)) > int(LARGEST) * int(number.denominator):
         raise UnreadableError(say("check.too_large"))
     is_real = getattr(number, "is_number", False) is True and number.is_real
     if is_real or (isinstance(number, Real | Decimal) and not isinstance(number, bool)):

@@ -130,8 +130,10 @@ def _by_book(given: Answer, value: float, subject: Subject | None) -> bool:
 
 def _roughly(given: Answer, value: float) -> bool:
     """Whether it is the value to one decimal, or a whole number very near to it."""
-    if not given.value or given.decimals is None or not same(given.value, round(given.value, 1)):
+    if given.decimals is None or not same(given.value, round(given.value, 1)):
         return False
+    if not given.value:
+        return given.is_short and abs(value) < 0.005
     if same(given.value, round(given.value)):
         return abs(given.value - value) <= min(0.5, abs(value) / 20)
     return abs(given.value - value) <= 0.05 and given.decimals <= FEWEST_DECIMALS and value != round(value)

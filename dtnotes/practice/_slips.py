@@ -56,7 +56,7 @@ def slips_of(subject: Subject) -> Iterator[Slip]:
         yield from _in_squared_error(partition)
     else:
         yield from slips_in(measure, Counts.of(partition), divided)
-        if parent := getattr(subject.data, "_parent_rows", None):
+        if subject.data is not None and (parent := subject.data._parent_rows):
             yield from _over_parent(measure, Counts.of(partition), divided, parent)
     if divided and subject.data is not None:
         yield from _rivals(subject)

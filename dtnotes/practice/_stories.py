@@ -1,4 +1,4 @@
-"""The settings of the problems, and rows that are plausible in them. Rows are numbers until they are named."""
+"""The settings of the problems, and plausible rows for them. Rows are numbers until they are named."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -44,18 +44,12 @@ class Story:
         columns: dict[str, object] = {label: range(first, first + len(rows))}
         cells = zip(*((*row.cells, row.outcome) for row in rows), strict=True)
         for column, codes in zip([*features, target], cells, strict=True):
-            # The order of the values is declared, since sorting would differ between the languages.
-            columns[self.heading(column)] = (
-                codes
-                if column == NUMERIC
-                else pd.Categorical.from_codes(codes, pd.Index(self.values(column)))
-            )
-        return load(
-            pd.DataFrame(columns),
-            index=label,
-            numeric=[self.heading(NUMERIC)] if NUMERIC in features else [],
-            ordered={self.heading(target): self.values(target)},
-        )
+            words = None if column == NUMERIC else self.values(column)
+            columns[self.heading(column)] = [words[code] if words else code for code in codes]
+        # The order of the values is declared, since sorting them would differ between the languages.
+        ordered = {self.heading(each): self.values(each) for each in [*features, target] if each != NUMERIC}
+        numeric = [self.heading(NUMERIC)] if NUMERIC in features else []
+        return load(pd.DataFrame(columns), index=label, numeric=numeric, ordered=ordered)
 
 
 # A seed picks its story by position, so this list is fixed for good.

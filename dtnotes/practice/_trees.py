@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import partial
+from itertools import pairwise
 
 from dtnotes._learners import id3
 from dtnotes._measures import gain_ratio, information_gain
@@ -130,6 +131,6 @@ def _pruning_hints(pruned: Tree) -> Iterator[list[Step]]:
     steps = pruned.explain()._steps()
     starts = [position for position, step in enumerate(steps) if isinstance(step, Heading)]
     # The last two sections, on the root and on the result, hold the answer.
-    for start, end in zip(starts[:-2], starts[1:], strict=False):
+    for start, end in pairwise(starts[:-1]):
         yield [Heading(step.text, 2) if isinstance(step, Heading) else step for step in steps[start:end]]
     yield [Paragraph(say("practice.pruning_last"))]

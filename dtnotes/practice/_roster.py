@@ -1,0 +1,195 @@
+"""Reading a class list. What a student is called never depends on who else is on it."""
+
+import csv
+import io
+import re
+import unicodedata
+import zipfile
+import zlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from dtnotes._messages import Text, say
+from dtnotes._tables.archives import check_archive
+from dtnotes._tables.cells import clean
+from dtnotes._tables.errors import excerpt
+from dtnotes._tables.raw import Notes
+from dtnotes._tables.text import decode
+from dtnotes._tables.workbook import is_workbook
+
+MOST_STUDENTS = 2000
+MEGABYTES = 5
+LONGEST_NAME = 200
+_TOP = 10  # the rows in which a header may stand, under a title
+
+# Headings, with spaces and punctuation taken out. The first kind that a roster has is used.
+_ID = r"(?:student|sis|sisuser|matriculation)(?:id|no|number)|idnumber|[学學](?:生)?[号號]|[学學]籍[号號]"
+_WHOLE_NAME = r"(?:full|student'?s?)?names?|students?|(?:[学學]生)?(?:姓名|名[单單])|[学學]生"
+_PART_NAME = r"(?:first|given|last|family|sur|fore)names?|姓氏?|名字?"
+_LAST_RESORT = r"id|username|login|e?mail(?:address)?|[邮郵]箱"
+_SEPARATORS = "\t;,，；|"
+
+
+@dataclass(frozen=True)
+class Student:
+    """`key` decides the problems."""
+
+    name: str
+    key: str
+
+
+def _refusal(key: str, **values: object) -> ValueError:
+    return ValueError(str(say(f"worksheet.{key}", **values)))
+
+
+def numbered(count: int) -> list[Student]:
+    if not 1 <= count <= MOST_STUDENTS:
+        raise _refusal("bad_count", most=MOST_STUDENTS)
+    return [Student(str(say("worksheet.student", number=f"{n:03}")), f"#{n}") for n in range(1, count + 1)]
+
+
+def read_roster(path: Path, columns: Sequence[str], encoding: str | None) -> tuple[list[Student], list[Text]]:
+    """The students, and what was assumed. `columns` are the headings that name one, if not the usual ones."""
+    with path.open("rb") as file:
+        content = file.read(MEGABYTES * 10**6 + 1)
+    if len(content) > MEGABYTES * 10**6:
+        raise _refusal("large_roster", path=path.name, limit=MEGABYTES)
+    notes = Notes()
+    if is_workbook(content):
+        rows = _workbook_rows(content, path.name)
+        names = _under_header(rows, columns, notes)
+        lines = ["\t".join(row) for row in rows]
+    else:
+        text = decode(content, encoding, path.name, notes).removeprefix("\ufeff") if content else ""
+        if "\0" in text:
+            raise ValueError(str(say("tables.not_text", source=path.name)))
+        lines = re.split(r"\r\n?|\n", text)
+        names = _of_text(lines, columns, notes, path.name)
+    if names is None:
+        if columns:
+            raise _refusal("no_columns", path=path.name, columns=list(columns))
+        names = _without_header(lines, path.name)
+    return _students(list(filter(None, names)), path.name, notes), notes.everything
+
+
+def _workbook_rows(content: bytes, source: str) -> list[list[str]]:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    try:
+        if zipfile.is_zipfile(io.BytesIO(content)):
+            check_archive(content, source)
+        with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
+            shown = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
+            cells = next(filter(None, (book.get_sheet_by_name(name).to_python() for name in shown)), [])
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError):
+        raise ValueError(str(say("tables.bad_workbook", source=source))) from None
+    return [
+        [str(cell).removesuffix(".0" if isinstance(cell, float) else "") for cell in row] for row in cells
+    ]
+
+
+def _bare(heading: str) -> str:
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", heading)).casefold()
+
+
+def _naming(header: Sequence[str], columns: Sequence[str]) -> list[int]:
+    """Which cells of a row name its student, if this is the header."""
+    bare = list(map(_bare, header))
+    if columns:
+        wanted = list(map(_bare, columns))
+        return list(map(bare.index, wanted)) if set(wanted) <= set(bare) else []
+
+    def found(pattern: str) -> list[int]:
+        return [position for position, cell in enumerate(bare) if re.fullmatch(pattern, cell)]
+
+    whole, parts = found(_WHOLE_NAME)[:1], found(_PART_NAME)
+    # Beside "surname", "name" is only the first name.
+    name = sorted(whole + parts) if len(parts) == 1 else whole or parts
+    return [*found(_ID)[:1], *name] or found(_LAST_RESORT)[:1]
+
+
+def _under_header(rows: Sequence[Sequence[str]], columns: Sequence[str], notes: Notes) -> list[str] | None:
+    for top, header in enumerate(rows[:_TOP]):
+        if naming := _naming(header, columns):
+            notes.add(say("worksheet.named_by", columns=[clean(header[each]) for each in naming]))
+            # A long list may repeat its header on every page.
+            body = (row for row in rows[top + 1 :] if row != header)
+            return [_tidy(" ".join(row[each] for each in naming if each < len(row))) for row in body]
+    return None
+
+
+def _of_text(lines: list[str], columns: Sequence[str], notes: Notes, source: str) -> list[str] | None:
+    """The separator is the one that makes a header of some line."""
+    lines = [line for line in lines if line.strip(" -:|")]
+    for top, line in enumerate(lines[:_TOP]):
+        for separator in filter(line.strip(_SEPARATORS).__contains__, _SEPARATORS):
+            if _naming(line.split(separator), columns):
+                return _under_header(_cells(lines[top:], separator, source), columns, notes)
+        if _naming([line], columns):
+            notes.add(say("worksheet.named_by", columns=_tidy(line.strip(_SEPARATORS))))
+            return [_whole_line(each, source) for each in lines[top + 1 :]]
+        if len(_naming(words := line.split(), columns)) > 1 or {"姓名", "学号"} & set(words):
+            rows = [each.split(maxsplit=len(words) - 1) for each in lines[top:]]
+            return _under_header(rows, columns, notes)
+    return None
+
+
+def _cells(lines: Iterable[str], separator: str, source: str) -> list[list[str]]:
+    try:
+        return list(
+            csv.reader(
+                (f"{line}\n" for line in lines), delimiter=separator, skipinitialspace=True, strict=True
+            )
+        )
+    except csv.Error:
+        raise _refusal("bad_quotes", path=source) from None
+
+
+def _whole_line(line: str, source: str) -> str:
+    """As typed, but for a spreadsheet's quotes and empty cells, and a list's running number."""
+    line = line.strip(_SEPARATORS + " ")
+    if re.fullmatch(r'(?:"(?:[^"]|"")*"|[^",]*)(?:,(?:"(?:[^"]|"")*"|[^",]*))*', line) and '"' in line:
+        line = ", ".join(_cells([line], ",", source)[0])
+    return _tidy(
+        re.sub(
+            r"^[1-9]\d{0,2}(?:[.)、,;，\t] *| +)(?=[^\W_])(?!\d{1,3}\b)",
+            "",
+            clean(line) if "\t" not in line else line,
+        )
+    )
+
+
+def _without_header(lines: list[str], source: str) -> list[str]:
+    lines = [line for line in lines if line.strip(_SEPARATORS + " ")]
+    widths = [len(re.findall(f"[^{_SEPARATORS}、]+", re.sub('"[^"]*"', "x", line))) for line in lines]
+    if len(lines) == 1 and widths[0] > 2:
+        raise _refusal("one_line", path=source)
+    if lines and min(widths) > 3:
+        raise _refusal("no_header", path=source, line=excerpt(lines[0]))
+    return [_whole_line(line, source) for line in lines]
+
+
+def _tidy(name: str) -> str:
+    printable = "".join(" " if unicodedata.category(each) == "Cc" else each for each in name)
+    return unicodedata.normalize("NFC", clean(printable))
+
+
+def _students(names: list[str], source: str, notes: Notes) -> list[Student]:
+    if not names:
+        raise _refusal("empty_roster", path=source)
+    if len(names) > MOST_STUDENTS:
+        raise _refusal("many_students", path=source, n=len(names), most=MOST_STUDENTS)
+    taken: dict[str, Student] = {}
+    listed = set(names)
+    for name in names:
+        if len(name) > LONGEST_NAME:
+            raise _refusal("long_name", path=source, name=excerpt(name), limit=LONGEST_NAME)
+        unique, count = name, 1
+        while unique in taken or (count > 1 and unique in listed):
+            count += 1
+            unique = f"{name} ({count})"
+        if count > 1:
+            notes.add(say("worksheet.same_name", name=name, unique=unique))
+        taken[unique] = Student(unique, f"={unique}")
+    return list(taken.values())

@@ -1,0 +1,127 @@
+"""One student's sheet and key, the names of their files, and the table of answers."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from hashlib import sha256
+from typing import NamedTuple
+
+from dtnotes._messages import Strong, say, speaking
+from dtnotes._render.pages import PAGES, Drawn, PageBreak, Part, Space
+from dtnotes._tree import Tree
+from dtnotes._working.steps import Curve, Grid, Heading, Paragraph
+
+from ._dice import Dice
+from ._kinds import problem
+from ._problem import Problem
+from ._roster import Student
+
+_SEEDS = 10**11  # a spreadsheet shows numbers up to this in full
+_LONGEST_STEM = 50
+_DEVICES = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d", re.IGNORECASE)  # not file names on Windows
+
+
+def file_stem(name: str) -> str:
+    """A name that is safe on every system, and that no other student's can collide with.
+
+    Of the spellings that a file system may take for one, only one stays as it is, and the others get a tag.
+
+    >>> file_stem("Ada Okafor"), file_stem("ada okafor"), file_stem("../x")
+    ('Ada Okafor', 'ada okafor_4d0e72ed', 'x_d6b96a97')
+    """
+    kept = (
+        each if unicodedata.category(each)[0] in "LMN" or each in "-()" else " "
+        for each in unicodedata.normalize("NFKC", name)
+    )
+    stem = " ".join("".join(kept).split()).lstrip("- ")[:_LONGEST_STEM].rstrip()
+    if stem == name == name.upper().casefold().title() and not _DEVICES.fullmatch(name):
+        return name
+    return f"{stem or 'sheet'}_{sha256(name.encode()).hexdigest()[:8]}"
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """What all the sheets have in common."""
+
+    seed: int
+    kinds: Sequence[str]
+    title: str
+    suffix: str
+    language: str
+
+
+class Sheet(NamedTuple):
+    file: str
+    page: str
+    key: str
+    answers: list[str]  # the student's row in the table of answers
+
+
+def sheet_for(assignment: Assignment, student: Student) -> Sheet:
+    seed, write = Dice("worksheet", assignment.seed, student.key).below(_SEEDS), PAGES[assignment.suffix]
+    file, names = (
+        file_stem(student.name) + assignment.suffix,
+        {"title": assignment.title, "name": student.name},
+    )
+    with speaking(assignment.language):
+        problems = [problem(kind, seed=seed) for kind in assignment.kinds]
+        page = write(say("worksheet.sheet_title", **names), _asking(problems, student))
+        key = write(say("worksheet.key_title", **names), _solving(problems))
+    return Sheet(
+        file, page, key, [as_text(student.name), file, str(seed), *(each.answer for each in problems)]
+    )
+
+
+def _asking(problems: Sequence[Problem], student: Student) -> Iterator[Part]:
+    """A problem to a page, so that no table is divided and there is room to work."""
+    yield Paragraph(say("worksheet.instructions"))
+    for number, each in enumerate(problems, 1):
+        if number > 1:
+            yield from (PageBreak(), Paragraph(student.name))
+        yield from _question(number, each)
+        if each._given is not None:
+            yield _drawn(each._given)
+        yield from (Space(1), Paragraph(Strong(say("worksheet.answer_here"))))
+
+
+def _solving(problems: Sequence[Problem]) -> Iterator[Part]:
+    answers = [[say(f"practice.{each.kind}_title"), each.answer] for each in problems]
+    yield Grid([say("worksheet.problem_column"), say("worksheet.answer_column")], answers, labels=2)
+    for number, each in enumerate(problems, 1):
+        yield from _question(number, each)
+        if each._given is not None and each._result is not None:
+            # One picture holds both the tree that was given and what is left of it.
+            yield Drawn(each._result._sketch(pruned=True), str(each._given))
+        yield Paragraph(Strong(say("worksheet.answer", answer=each.answer)))
+        # The table of thresholds says all that their curve would.
+        yield from (step for step in each.solution._steps() if not isinstance(step, Curve))
+        if each._given is None and each._result is not None:
+            yield _drawn(each._result)
+
+
+def _drawn(tree: Tree) -> Drawn:
+    return Drawn(tree._sketch(), str(tree))
+
+
+def _question(number: int, problem: Problem) -> Iterator[Part]:
+    yield Heading(say("worksheet.problem", number=number, title=say(f"practice.{problem.kind}_title")), 0)
+    yield from problem._steps()
+
+
+def as_text(cell: str) -> str:
+    """Marked so that a spreadsheet does not take it for a formula.
+
+    >>> as_text("=1+1"), as_text("Li Wei")
+    ("'=1+1", 'Li Wei')
+    """
+    return f"'{cell}" if unicodedata.normalize("NFKC", cell).startswith(("=", "+", "-", "@")) else cell
+
+
+def answers_csv(kinds: Sequence[str], rows: Iterable[Sequence[str]]) -> bytes:
+    """With a byte order mark, without which Excel garbles Chinese."""
+    text = io.StringIO()
+    csv.writer(text).writerows([["student", "file", "seed", *kinds], *rows])
+    return text.getvalue().encode("utf-8-sig")

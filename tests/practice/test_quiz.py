@@ -1,0 +1,129 @@
+"""Every control of the quiz."""
+
+import ipywidgets
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+
+import dtnotes as dt
+from dtnotes.practice import KINDS, problem
+from dtnotes.practice._own import kinds_for, own_problem
+from dtnotes.widgets._panel import descendants
+from dtnotes.widgets._quiz import quiz
+from tests.support import case, frames, quietly
+
+
+class Reader:
+    def __init__(self, *arguments, **options):
+        self.panel = quiz(*arguments, **options)
+        (self.topic,), (self.box,) = self.all(ipywidgets.Dropdown), self.all(ipywidgets.Text)
+        self.check, self.hint, self.solution, self.next = self.all(ipywidgets.Button)
+
+    def all(self, kind):
+        return [each for each in descendants(self.panel) if type(each) is kind]
+
+    @property
+    def question(self):
+        return self.all(ipywidgets.HTMLMath)[0].value
+
+    @property
+    def feedback(self):
+        return self.all(ipywidgets.HTMLMath)[1].value
+
+
+def test_the_first_problem_is_fixed_and_left_in_the_notebook():
+    still = quiz()._repr_mimebundle_()["text/plain"]
+    assert repr(problem("entropy", seed=0)) in still
+    assert Reader().feedback == ""
+    assert Reader(seed=1).question != Reader().question
+
+
+def test_an_answer_is_checked_on_enter_or_by_the_button():
+    reader, asked = Reader(), problem("entropy", seed=0)
+    reader.check.click()
+    assert "No answer yet" in reader.feedback
+    reader.box.value = f"-{asked.answer}"
+    assert "minus sign" in reader.feedback
+    reader.box.value = asked.answer
+    reader.check.click()
+    assert "Correct" in reader.feedback
+    assert "Solved: 1, of which 0" in reader.feedback
+    reader.next.click()
+    assert (reader.feedback, reader.box.value) == ("", "")
+    assert "Problem 2: Information gain" in reader.question
+    reader.box.value = problem("gain", seed=0).answer
+    assert "Solved: 2, of which 1" in reader.feedback
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_each_topic_has_hints_one_by_one_and_then_a_solution(language):
+    dt.set_language(language)
+    reader = Reader(kind="pruning")
+    assert "<img" in reader.all(ipywidgets.HTML)[0].value or "<svg" in reader.all(ipywidgets.HTML)[0].value
+    for kind in KINDS:
+        reader.topic.value = kind
+        asked = problem(kind, seed=int(kind == "pruning"))
+        assert str(asked.data.target) in reader.question
+        assert reader.feedback == ""
+        while not reader.hint.disabled:
+            before = reader.feedback
+            reader.hint.click()
+            assert len(reader.feedback) > len(before)
+        assert asked.answer not in reader.feedback
+        reader.solution.click()
+        assert asked.answer in reader.feedback
+        assert reader.solution.disabled
+
+
+def test_an_answer_copied_from_the_solution_does_not_count():
+    reader = Reader(kind="gini")
+    reader.solution.click()
+    reader.box.value = problem("gini", seed=0).answer
+    assert "Correct" in reader.feedback
+    reader.next.click()
+    assert not reader.hint.disabled
+    reader.box.value = problem("gini", seed=1).answer
+    assert "Solved: 1," in reader.feedback
+
+
+def test_it_asks_about_a_table_that_it_is_given():
+    reader = Reader("loan")
+    assert [value for _, value in reader.topic.options] == ["", "entropy", "gain", "gain_ratio", "gini"]
+    assert "owns_house" in reader.question
+    reader.box.value = "0.971"
+    assert "Correct" in reader.feedback
+    with pytest.raises(ValueError, match="kind"):
+        quiz("loan", kind="threshold")
+
+
+@pytest.mark.parametrize(
+    "table",
+    ["penguins", "votes", "regression", "one_row", "one_class", "special_labels", "many_values"],
+)
+def test_any_table_gives_problems_small_enough_to_work(table):
+    reader = Reader(table if table in ("penguins", "votes", "regression") else case(table))
+    for _ in range(6):
+        assert 2 <= reader.question.count("<tr>") <= 21
+        reader.hint.click()
+        assert "Hint" in reader.feedback
+        reader.solution.click()
+        assert "The answer is" in reader.feedback
+        reader.next.click()
+
+
+def test_labels_stay_text():
+    reader = Reader(pd.DataFrame({"<i>x</i>": list("aabb"), "y": ["<u>", "<u>", "n", "<u>"]}), kind="gain")
+    reader.solution.click()
+    assert "&lt;u&gt;" in reader.feedback
+    assert "<i>" not in reader.question + reader.feedback
+
+
+@settings(max_examples=20)
+@given(frames(numeric=True, gaps=True) | frames(numeric=True, gaps=True, regression=True))
+def test_the_answer_to_a_problem_on_any_table_is_accepted(frame):
+    data = quietly(frame)
+    for kind in kinds_for(data):
+        made = own_problem(data, kind, 1)
+        assert made.check(made.answer)
+        assert made.check(123.456).message
+        assert all(made._hints())
