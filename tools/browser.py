@@ -1,15 +1,16 @@
 """Chromium, cut off from the network, for the browser tests and the screenshots."""
 
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from urllib.parse import urlsplit
 
 from playwright.sync_api import Browser, Page, Route, sync_playwright
 
 # Waits end as soon as their condition holds, so a long limit costs nothing unless something is broken.
 PATIENCE = 120  # seconds
+_OUTSIDE = re.compile(r"^https?://(?!127\.0\.0\.1[:/])")
 
 
 def find_chromium() -> str | None:
@@ -30,11 +31,6 @@ class Tab:
     blocked: list[str] = field(default_factory=list)  # the outside addresses that the page asked for
 
 
-def _is_outside(url: str) -> bool:
-    address = urlsplit(url)
-    return address.scheme not in ("file", "data", "blob") and address.hostname != "127.0.0.1"
-
-
 @contextmanager
 def offline_tab(browser: Browser, width: int = 1100, height: int = 1370, dark: bool = False) -> Iterator[Tab]:
     """A tab that reaches only files and this machine's loopback."""
@@ -48,5 +44,5 @@ def offline_tab(browser: Browser, width: int = 1100, height: int = 1370, dark: b
             tab.blocked.append(route.request.url)
             route.abort()
 
-        context.route(_is_outside, block)
+        context.route(_OUTSIDE, block)
         yield tab

@@ -81,7 +81,9 @@ class Notebook:
 
     def wait_until_drawn(self) -> None:
         try:
-            self.page.wait_for_function(f"root => !({_PENDING})(root).length", arg=self.root.element_handle())
+            self.page.wait_for_function(
+                f"root => !({_PENDING})(root).length", arg=self.root.element_handle(), polling=100
+            )
         except TimedOut:
             raise TimeoutError(f"Never drawn: {self.root.evaluate(_PENDING)}") from None
 

@@ -1,0 +1,19 @@
+import pytest
+
+from tools.browser import chromium, find_chromium
+from tools.jupyter_lab import jupyter_lab
+
+
+# Playwright keeps an event loop running, so it must be gone before other packages' tests start theirs.
+@pytest.fixture(scope="package")
+def browser():
+    if find_chromium() is None:
+        pytest.skip("Chromium is not on the PATH")
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="package")
+def lab(browser):
+    with jupyter_lab() as lab:
+        yield lab

@@ -1,0 +1,63 @@
+"""Every chapter of both editions, in a real JupyterLab."""
+
+import nbformat
+import pytest
+
+from . import checks
+from .keyboard import operate
+from .support import CHAPTERS, chapter_id
+
+pytestmark = pytest.mark.browser
+
+
+@pytest.fixture(scope="module", params=CHAPTERS, ids=chapter_id)
+def chapter(request):
+    return request.param
+
+
+def faults_before_running(notebook, chapter):
+    missing = checks.missing_outputs(notebook, nbformat.read(chapter, as_version=4))
+    return missing + checks.errors(notebook.root) + checks.broken_maths(notebook.root)
+
+
+@pytest.fixture(scope="module")
+def visit(browser, lab, chapter):
+    """In the dark theme, since colours are chosen in the light one and nothing else depends on it."""
+    with lab.open(browser, chapter, dark=True) as notebook:
+        before = faults_before_running(notebook, chapter)
+        notebook.run()
+        notebook.unfold()
+        yield before, notebook
+
+
+@pytest.fixture
+def notebook(visit):
+    return visit[1]
+
+
+def test_it_can_be_read_trusted_without_running_it(browser, lab, chapter):
+    with lab.open(browser, chapter, trusted=True) as notebook:
+        assert faults_before_running(notebook, chapter) == []
+
+
+def test_it_can_be_read_untrusted_without_running_it(visit):
+    assert visit[0] == []
+
+
+def test_it_runs_and_reads_well(notebook):
+    assert checks.faults(notebook.root) == {}
+    prompts = notebook.root.locator(".jp-CodeCell .jp-InputPrompt").all_inner_texts()
+    assert prompts[0] == "[1]:"
+    assert "[*]:" not in prompts
+    assert notebook.blocked == []
+
+
+def test_its_widgets_answer_to_the_keyboard(notebook, chapter):
+    found = {}
+    for stored, cell in zip(nbformat.read(chapter, as_version=4).cells, notebook.cells.all(), strict=True):
+        panels = cell.locator(".dtnotes-panel").all()
+        if stored.cell_type == "code" and "dt.widgets." in stored.source and not panels:
+            found[stored.source] = ["No widget is live."]
+        if faults := [fault for panel in panels for fault in operate(notebook, panel)]:
+            found[stored.source] = faults
+    assert found == {}
