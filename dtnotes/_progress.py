@@ -4,6 +4,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from importlib import import_module
 from typing import Any
 
 PATIENCE = 2.0  # seconds
@@ -15,7 +16,7 @@ class _NotebookLine:
     encoding = "utf-8"
 
     def __init__(self) -> None:
-        self._handle = sys.modules["IPython.display"].display({}, raw=True, display_id=True)
+        self._handle = import_module("IPython.display").display({}, raw=True, display_id=True)
 
     def write(self, text: str) -> None:
         if text.strip():
@@ -32,7 +33,7 @@ def _open_bar(title: object, stack: ExitStack) -> Any:
     from tqdm import tqdm
 
     file: Any = sys.stderr
-    if "ipykernel" in sys.modules and sys.modules["IPython"].get_ipython() is not None:
+    if "IPython" in sys.modules and hasattr(sys.modules["IPython"].get_ipython(), "kernel"):
         file = _NotebookLine()
         stack.callback(file.clear)
     look = "{desc}: {percentage:3.0f}% |{bar:30}|"

@@ -5,7 +5,10 @@ Read it in this order:
     table, rules      what a learner is given
     nodes, flow       a tree as flat arrays, and rows on their way down it
     criteria, batch   impurity, and the nodes that are searched together
-    search, subsets   the ways to split on one feature, scored in floats
+    trial, splits     those nodes on some features, and what a search of them finds
+    multiway          splits with one branch per value, scored in floats
+    cuts, subsets     two-way splits by a threshold or by groups of values, likewise
+    search, scores    all features' searches, side by side
     choice            the best feature for each node, in floats
     settle            the same choice in exact numbers, for close calls and for the working
     grow              level by level, with no recursion

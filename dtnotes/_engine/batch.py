@@ -1,18 +1,27 @@
 """Nodes that are searched together, so that each NumPy call serves all of them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
-from .arrays import Bools, Floats, Ints, starts
+from .arrays import Bools, Floats, Ints, distinct, run_starts, starts
 from .criteria import Criterion
 from .flow import Flow
 from .rules import TOLERANCE
-from .table import MISSING, Feature, Table
+from .table import Table
 
 # Sums of decimals get long, so beyond this many rows a regression's close calls go by TOLERANCE.
 EXACT_REGRESSION_ROWS = 2000
+
+# A search takes about this many entries at a time, so that its arrays stay in the processor's cache,
+BATCH_ROWS = 2**15
+# or fewer, if there are so many features or classes that its tables would pass this many cells.
+BATCH_CELLS = 2**22
+
+
+def most_entries(cells_each: int) -> int:
+    return max(1, min(BATCH_ROWS, BATCH_CELLS // cells_each))
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,37 +29,44 @@ class Batch:
     """The rows of nodes 0 to `size` - 1, sorted by node.
 
     Each entry adds its `amount` to the total of its `label`. In a classification that is its weight, to
-    its class. A regression has one label, and adds the row's distance from the node's mean.
+    its class; each node numbers the classes that it holds from 0, so few `labels` are needed deep in a tree.
+    A regression has one label, and adds the row's distance from the node's mean.
     """
 
     table: Table
     criterion: Criterion
     flow: Flow
     size: int
+    labels: int
     label: Ints
     amount: Floats | None
+    _repeats: dict[int, "Batch"] = field(default_factory=dict, init=False)
 
     @staticmethod
     def of(table: Table, criterion: Criterion, flow: Flow) -> "Batch":
         size, outcome = int(flow.node[-1]) + 1, table.outcome[flow.row]
         if not table.regression:
-            return Batch(table, criterion, flow, size, outcome.astype(np.int64), flow.weight)
+            label = _renumbered(flow.node, outcome, table.classes) if table.classes > 2 else outcome
+            return Batch(
+                table, criterion, flow, size, int(label.max()) + 1, label.astype(np.int32), flow.weight
+            )
         mean, error = mean_and_error(flow, table.outcome, size)
         # In standard deviations, so that one tolerance suits every node, whatever the units.
         deviation = np.sqrt(np.where(error > 0, error, 1) / np.bincount(flow.node, flow.weight))
         amount = flow.weights * (outcome - mean[flow.node]) / deviation[flow.node]
-        return Batch(table, criterion, flow, size, np.zeros_like(flow.node), amount)
+        return Batch(table, criterion, flow, size, 1, np.zeros(len(flow), dtype=np.int32), amount)
 
-    def known(self, feature: Feature) -> tuple["Batch", Ints]:
-        """The entries that have a value for the feature, and those values."""
-        codes = feature.codes.take(self.flow.row)
-        if not feature.has_gaps:
-            return self, codes
-        kept = np.flatnonzero(codes != MISSING)
-        amount = None if self.amount is None else self.amount[kept]
-        return Batch(self.table, self.criterion, self.flow[kept], self.size, self.label[kept], amount), codes[
-            kept
-        ]
+    def take(self, entries: Ints) -> "Batch":
+        amount = None if self.amount is None else self.amount.take(entries)
+        return replace(self, flow=self.flow[entries], label=self.label.take(entries), amount=amount)
+
+    def repeated(self, times: int) -> "Batch":
+        """The nodes over and over, each time under new numbers."""
+        if times > 1 and times not in self._repeats:
+            copies = self.take(np.tile(np.arange(len(self.flow)), times))
+            node = np.add.outer(self.size * np.arange(times), self.flow.node).ravel()
+            self._repeats[times] = replace(copies, flow=copies.flow.moved(node), size=self.size * times)
+        return self._repeats.get(times, self)
 
     def rows_of(self, node: int) -> Flow:
         return self.flow[self.first_entry[node] : self.first_entry[node] + self.entries[node]]
@@ -70,13 +86,13 @@ class Batch:
     @cached_property
     def cell(self) -> Ints:
         """Each entry's place in `totals`."""
-        cell: Ints = self.label * self.size + self.flow.node
+        cell: Ints = np.multiply(self.label, self.size, dtype=np.int64) + self.flow.node
         return cell
 
     @cached_property
     def totals(self) -> Floats:
         """Labels × nodes."""
-        return np.bincount(self.cell, self.amount, self.table.classes * self.size).reshape(-1, self.size)
+        return np.bincount(self.cell, self.amount, self.labels * self.size).reshape(-1, self.size)
 
     @cached_property
     def cost(self) -> Floats:
@@ -93,6 +109,18 @@ class Batch:
         if self.table.regression and len(self.table) > EXACT_REGRESSION_ROWS:
             return np.zeros(self.size, dtype=bool)
         return np.equal(np.bincount(self.flow.node, self.flow.weights != 1, self.size), 0)
+
+    @cached_property
+    def complete(self) -> Bools:
+        """The nodes in which no row has a gap."""
+        return np.equal(np.bincount(self.flow.node, self.table.row_has_gap[self.flow.row], self.size), 0)
+
+
+def _renumbered(node: Ints, outcome: Ints, classes: int) -> Ints:
+    """Each entry's class, counted among those of its own node."""
+    pairs, pair = distinct(node * classes + outcome)
+    label: Ints = pair - np.flatnonzero(run_starts(pairs // classes)).take(node)
+    return label
 
 
 def mean_and_error(flow: Flow, outcome: Floats, nodes: int) -> tuple[Floats, Floats]:

@@ -55,14 +55,14 @@ class Criterion:
 
 
 def x_log_x(x: Floats) -> Floats:
-    """x·log₂ x, which is 0 at 0."""
+    """x·log₂ x, which is 0 at 0, and also where rounding has left x just below 0."""
     if x.dtype.kind == "i" and x.max(initial=0) < len(_X_LOG_X):
         return _X_LOG_X.take(x)
-    result: Floats = x * np.log2(np.maximum(x, 1e-300))
+    result: Floats = x * np.log2(np.where(x > 0, x, 1))
     return result
 
 
-_X_LOG_X = x_log_x(np.arange(4096.0))
+_X_LOG_X = x_log_x(np.arange(2.0**16))
 
 
 def _entropy_cost(weight: Floats, terms: Floats) -> Floats:
@@ -70,12 +70,18 @@ def _entropy_cost(weight: Floats, terms: Floats) -> Floats:
 
 
 def _gini_cost(weight: Floats, terms: Floats) -> Floats:
-    return weight + _squared_error_cost(weight, terms)
+    return weight - _mean_of(terms, weight)
 
 
 def _squared_error_cost(weight: Floats, terms: Floats) -> Floats:
-    # Σy² − (Σy)²/n without the Σy², which no split changes. The floor is for groups with no rows.
-    return terms / np.minimum(-weight, -1e-12)
+    # Σy² − (Σy)²/n without the Σy², which no split changes.
+    return -_mean_of(terms, weight)
+
+
+def _mean_of(terms: Floats, weight: Floats) -> Floats:
+    # The floor is for groups with no rows.
+    mean: Floats = terms / np.maximum(weight, 1e-12)
+    return mean
 
 
 @lru_cache(maxsize=65536, typed=True)

@@ -11,8 +11,7 @@ from .batch import Batch, mean_and_error
 from .flow import Flow, descend
 from .nodes import Nodes
 from .rules import TOLERANCE, Rules
-from .scores import Scores
-from .search import search
+from .search import search, search_all
 from .settle import Candidate, Decision, Sample, best_of, decide
 from .splits import Splits
 from .table import MISSING, Table
@@ -60,8 +59,9 @@ class Examination:
 
 def enter(sample: Sample, rules: Rules, feature: int) -> Entrant:
     batch = Batch.of(sample.table, rules.criterion, sample.flow)
-    options = search(batch, feature, rules, np.full(1, np.inf))
-    codes = batch.known(sample.table.features[feature])[1]
+    options = search(batch, [feature], rules, np.full(1, np.inf))
+    codes = sample.table.features[feature].codes[sample.flow.row]
+    codes = codes[codes != MISSING]
     best = []
     if len(options.gain):
         close = np.flatnonzero(options.gain >= options.gain.max() - batch.margin[0]).tolist()
@@ -89,8 +89,7 @@ def examine(sample: Sample, rules: Rules) -> Examination:
 
 
 def _as_weka(sample: Sample, rules: Rules, batch: Batch, entrants: list[Entrant]) -> Examination:
-    window = weka.WINDOW * batch.weight
-    contest = weka.contest(batch, Scores.of([search(batch, e.feature, rules, window) for e in entrants], 1))
+    contest = weka.contest(batch, search_all(batch, rules, weka.WINDOW * batch.weight))
 
     def as_kept(entrant: Entrant) -> Entrant:
         if not entrant.best:

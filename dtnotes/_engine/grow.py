@@ -2,23 +2,19 @@
 
 from collections.abc import Callable, Iterator
 from decimal import Decimal
+from functools import partial
 
 import numpy as np
 
 from . import weka
 from .arrays import Bools, Floats, Ints, ranges, run_starts, sort_with_order, starts
-from .batch import Batch, mean_and_error
+from .batch import Batch, mean_and_error, most_entries
 from .choice import choose
 from .flow import Flow, descend
 from .nodes import LEAF, Nodes, Questions, Stop, float_cut
 from .rules import TOLERANCE, Rules
 from .splits import Split
 from .table import MISSING, Table
-
-# A batch is about this many rows, so that its arrays stay in the processor's cache,
-BATCH_ROWS = 2**15
-# or fewer, if there are so many features or classes that its tables would pass this many cells.
-BATCH_CELLS = 2**22
 
 
 def grow(table: Table, rules: Rules, progress: Callable[[float], None] = lambda share: None) -> Nodes:
@@ -40,9 +36,8 @@ def grow(table: Table, rules: Rules, progress: Callable[[float], None] = lambda 
         splits: dict[int, Split] = {}
         at_rest = 1 - flow.weights.sum() / len(table)
         for nodes, batch in _batches(table, rules, flow):
-            chosen, stop[nodes] = choose(batch, rules)
+            chosen, stop[nodes] = choose(batch, rules, partial(progress, at_rest))
             splits.update((nodes.item(node), split) for node, split in chosen.items())
-            progress(at_rest)
 
         flow = flow[(stop == Stop.NOT)[flow.node]]
         questions = make_questions(table, rules, splits, flow, size)
@@ -86,7 +81,7 @@ def _by_node(flow: Flow) -> Flow:
 
 def _batches(table: Table, rules: Rules, flow: Flow) -> Iterator[tuple[Ints, Batch]]:
     """Whole nodes at a time, renumbered from 0, with the numbers they had."""
-    rows = min(BATCH_ROWS, BATCH_CELLS // max(table.classes, len(table.features)))
+    rows = most_entries(max(table.classes, len(table.features)))
     new_node = run_starts(flow.node)
     first = np.flatnonzero(new_node)
     bounds = first[run_starts(first // rows)].tolist()

@@ -1,40 +1,48 @@
 """Every feature's best split at every node of a batch, side by side."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
-from .arrays import Floats, Ints, run_starts
+from .arrays import Floats, Groups, Ints
 from .splits import Split, Splits
 
 
 @dataclass(frozen=True, eq=False)
 class Scores:
-    """Arrays are features × nodes. Where a feature cannot split a node, its gain is minus infinity."""
+    """Arrays are features × nodes. Where a feature cannot split a node, its gain is minus infinity.
 
-    searches: list[Splits]
+    `listed` options are too close to the best for floats to tell, out of all those `tried`. The scores are
+    those of the first, which is number `option` in the feature's search.
+    """
+
+    searches: dict[int, Splits]
     option: Ints
+    listed: Ints
+    tried: Ints
     gain: Floats
     split_information: Floats
+    information_range: Floats  # how far apart the listed options' split informations are
 
     @staticmethod
-    def of(searches: list[Splits], nodes: int) -> "Scores":
-        """Each feature's first listed option at each node."""
-        shape = (len(searches), nodes)
-        option, gain, information = np.zeros(shape, dtype=np.int64), np.full(shape, -np.inf), np.ones(shape)
-        for feature, splits in enumerate(searches):
-            first = np.flatnonzero(run_starts(splits.node))
-            node = splits.node[first]
-            option[feature, node] = first
-            gain[feature, node] = splits.gain[first]
-            information[feature, node] = splits.split_information[first]
-        return Scores(searches, option, gain, information)
+    def blank(features: int, nodes: int) -> "Scores":
+        shape = (features, nodes)
+        option, listed, tried = (np.zeros(shape, dtype=np.int32) for _ in range(3))
+        return Scores({}, option, listed, tried, np.full(shape, -np.inf), np.ones(shape), np.zeros(shape))
 
-    @cached_property
-    def listed(self) -> Ints:
-        """How many options are too close to the best for floats to tell."""
-        return np.array([np.bincount(splits.node, minlength=self.gain.shape[1]) for splits in self.searches])
+    def enter(self, features: list[int], splits: Splits) -> None:
+        """Fill in the rows of features that were searched together."""
+        self.searches.update(dict.fromkeys(features, splits))
+        self.tried[features] = splits.tried.reshape(len(features), -1)
+        nodes, size, information = Groups(splits.node), self.gain.shape[1], splits.split_information
+        cell = np.add.outer(np.multiply(features, size), np.arange(size)).take(nodes.key)
+        self.option.put(cell, nodes.first)
+        self.listed.put(cell, nodes.sizes)
+        self.gain.put(cell, splits.gain.take(nodes.first))
+        if information.any():
+            self.split_information.put(cell, information.take(nodes.first))
+            if len(nodes.first) < len(information):
+                self.information_range.put(cell, nodes.max(information) + nodes.max(-information))
 
     def split(self, feature: int, node: int) -> Split:
         return self.searches[feature].split(self.option.item(feature, node))

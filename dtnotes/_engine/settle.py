@@ -1,15 +1,16 @@
 """The choice at one node, in exact numbers. Growing uses it for close calls, and the working for all."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from operator import attrgetter, mul
 
 import numpy as np
 
 from dtnotes._exact import Exact, total
 
-from .arrays import Floats, Ints
+from .arrays import Ints, distinct
 from .criteria import ENTROPY, Count, Criterion, Moments, Tally, pooled, weight_of
 from .flow import Flow
 from .rules import Rules
@@ -22,12 +23,14 @@ class Sample:
     """The rows at one node.
 
     Every weight is a multiple of 1/`scale`, which lets sums of floats be read back as exact fractions.
-    It is None where the denominators have grown too long for that.
+    It is None where the denominators have grown too long for that. With `present_only`, class counts leave
+    out the classes that have no rows here, which may be hundreds.
     """
 
     table: Table
     flow: Flow
     scale: int | None = 1
+    present_only: bool = False
 
     def count(self, weight: float) -> Count:
         if self.scale is None:
@@ -38,24 +41,34 @@ class Sample:
     def tallies(self, group: Ints, groups: int) -> tuple[Tally, ...]:
         """The class counts, or moments, of each group of the entries."""
         if self.table.regression:
-            return tuple(self._moments(self.flow[group == each]) for each in range(groups))
-        counts = self.flow.moved(group).class_counts(self.table.outcome, groups, self.table.classes)
+            return tuple(self._moments(np.flatnonzero(group == each)) for each in range(groups))
+        classes, label = self._labels
+        counts = np.bincount(group * classes + label, self.flow.weight, groups * classes).reshape(
+            groups, classes
+        )
         if self.flow.weight is None:
             return tuple(map(tuple, counts.tolist()))
         return tuple(tuple(map(self.count, row)) for row in counts.tolist())
 
-    def _moments(self, flow: Flow) -> Moments:
+    @cached_property
+    def _labels(self) -> tuple[int, Ints]:
+        outcome = self.table.outcome[self.flow.row]
+        if not self.present_only or self.table.classes <= 2:
+            return self.table.classes, outcome
+        present, label = distinct(outcome)
+        return len(present), label
+
+    def _moments(self, entries: Ints) -> Moments:
         scaled, denominator = self.table.scaled_outcome
-        values = scaled[flow.row]
-        weights: Floats = np.ones(len(flow), dtype=object)
-        if flow.weight is not None:
-            weights = np.array(
-                [Fraction(self.count(weight)) for weight in flow.weight.tolist()], dtype=object
-            )
+        values = weighted = scaled[self.flow.row[entries]].tolist()
+        weight: Count = len(values)
+        if self.flow.weight is not None:
+            weights = [Fraction(self.count(each)) for each in self.flow.weight[entries].tolist()]
+            weight, weighted = sum(weights), list(map(mul, weights, values))
         return Moments(
-            self.count(float(weights.sum())),
-            Fraction((weights * values).sum(), denominator),
-            Fraction((weights * values * values).sum(), denominator**2),
+            self.count(float(weight)),
+            Fraction(sum(weighted), denominator),
+            Fraction(sum(map(mul, weighted, values)), denominator**2),
         )
 
     @cached_property
@@ -64,17 +77,15 @@ class Sample:
 
     def candidate(self, split: Split, criterion: Criterion) -> "Candidate":
         codes = self.table.features[split.feature].codes[self.flow.row]
-        known = codes != MISSING
         if split.between is not None:
             branch, width = (codes > split.between[0]).astype(np.int64), 2
         elif split.chosen is not None:
             branch, width = np.isin(codes, split.chosen, invert=True).astype(np.int64), 2
         else:
-            present = np.unique(codes[known])
+            present = sorted(set(codes.tolist()) - {MISSING})
             branch, width = np.searchsorted(present, codes), len(present)
-        branch[~known] = width
-        *branches, gaps = self.tallies(branch, width + 1)
-        return Candidate(split, criterion, tuple(branches), weight_of(gaps), codes, branch)
+        branch[codes == MISSING] = width
+        return Candidate(self, split, criterion, codes, branch, width)
 
     def scale_below(self, branch: float, known: float) -> int | None:
         """The scale of a child that takes this share of the rows with gaps."""
@@ -89,12 +100,24 @@ class Sample:
 class Candidate:
     """A split with its counts. `codes` and `branch` are by entry, and a gap is one past the last branch."""
 
+    sample: Sample
     split: Split
     criterion: Criterion
-    branches: tuple[Tally, ...]
-    missing: Count
     codes: Ints
     branch: Ints
+    width: int
+
+    @cached_property
+    def _tallies(self) -> tuple[Tally, ...]:
+        return self.sample.tallies(self.branch, self.width + 1)
+
+    @property
+    def branches(self) -> tuple[Tally, ...]:
+        return self._tallies[:-1]
+
+    @property
+    def missing(self) -> Count:
+        return weight_of(self._tallies[-1])
 
     @property
     def known(self) -> Count:
@@ -107,20 +130,34 @@ class Candidate:
     @cached_property
     def gain(self) -> Exact:
         """The fall in impurity among the known rows, times their share."""
-        # Sorted, because the same counts come up again and again, and most ties are just that.
+        # Sorted, because the same counts come up again and again.
         return gain_of(self.criterion, tuple(sorted(self.branches)), self.weight)
 
     @cached_property
     def split_information(self) -> Exact:
-        return entropy_of(tuple(sorted([*map(weight_of, self.branches), self.missing])), self.weight)
+        return entropy_of(self.sizes, self.weight)
 
     @cached_property
     def ratio(self) -> Exact:
         return self.gain / self.split_information
 
+    @property
+    def likeness(self) -> Hashable:
+        """At one node, candidates that are alike in this have the same gain. Most ties are just that."""
+        if self.sample.table.regression:
+            return frozenset((self.branch == each).tobytes() for each in range(self.width))
+        # A pure branch costs nothing, and no cost depends on the order of branches or of classes.
+        mixed = sorted(sorted(counts) for counts in self.branches if counts.count(0) < len(counts) - 1)
+        return tuple(map(tuple, mixed)), pooled(self.branches) if self.missing else None
+
+    @property
+    def sizes(self) -> Tally:
+        """The parts that split information is the entropy of."""
+        return tuple(sorted([*map(weight_of, self.branches), self.missing]))
+
     def groups(self) -> list[list[int]]:
         """The codes that occur on each branch."""
-        return [np.unique(self.codes[self.branch == each]).tolist() for each in range(len(self.branches))]
+        return [np.unique(self.codes[self.branch == each]).tolist() for each in range(self.width)]
 
 
 @lru_cache(maxsize=8192, typed=True)
@@ -143,6 +180,31 @@ def best_of(
     return [candidate for candidate in candidates if score(candidate) >= least]
 
 
+def best_by_gain(candidates: Sequence[Candidate]) -> Candidate:
+    return _first_best(candidates, attrgetter("gain"), attrgetter("likeness"))
+
+
+def best_by_merit(candidates: Sequence[Candidate], rules: Rules) -> Candidate:
+    """The one that `decide` would choose, if all are known to be eligible."""
+    if not rules.uses_ratio:
+        return best_by_gain(candidates)
+    return _first_best(candidates, lambda each: merit(each, rules), attrgetter("likeness", "sizes"))
+
+
+def _first_best(
+    candidates: Sequence[Candidate],
+    score: Callable[[Candidate], Exact],
+    likeness: Callable[[Candidate], Hashable],
+) -> Candidate:
+    """Exact scores are slow, so they are worked out only to choose between candidates that are not alike."""
+    if len(candidates) == 1:
+        return candidates[0]
+    unlike: dict[Hashable, Candidate] = {}
+    for candidate in candidates:
+        unlike.setdefault(likeness(candidate), candidate)
+    return candidates[0] if len(unlike) == 1 else max(unlike.values(), key=score)
+
+
 @dataclass(frozen=True)
 class Decision:
     eligible: list[Candidate]
@@ -157,11 +219,13 @@ def decide(candidates: Sequence[Candidate], rules: Rules, tolerance: float = 0) 
     if rules.filters_by_mean:
         mean = total(candidate.gain for candidate in candidates) / len(candidates)
         eligible = [candidate for candidate in candidates if candidate.gain >= mean - tolerance]
-    if rules.select == "split_information":
-        best = best_of(eligible, lambda candidate: -candidate.split_information, tolerance)
-    else:
-        best = best_of(eligible, lambda candidate: score(candidate, rules), tolerance)
+    best = best_of(eligible, lambda candidate: merit(candidate, rules), tolerance)
     return Decision(eligible, best, mean, score(best[0], rules) + tolerance >= rules.min_gain)
+
+
+def merit(candidate: Candidate, rules: Rules) -> Exact:
+    """What eligible candidates are ranked by."""
+    return -candidate.split_information if rules.select == "split_information" else score(candidate, rules)
 
 
 def score(candidate: Candidate, rules: Rules) -> Exact:

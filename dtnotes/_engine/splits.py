@@ -1,4 +1,4 @@
-"""What a search finds: the ways to split a batch of nodes on one feature."""
+"""What a search finds: the ways to split a batch of nodes on a feature."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,10 +9,7 @@ import numpy as np
 
 from dtnotes._exact import midpoint
 
-from .arrays import Bools, Floats, Ints, run_starts
-from .batch import Batch
-from .criteria import x_log_x
-from .rules import TOLERANCE, Rules
+from .arrays import Bools, Floats, Groups, Ints
 from .table import Table
 
 
@@ -34,8 +31,8 @@ class Split(NamedTuple):
 class Splits:
     """Options, with those of a node side by side in the order in which they win ties.
 
-    `gain` and `split_information` are multiplied by the node's weight. `tried` counts each node's options,
-    those too poor to be listed included.
+    `gain` and `split_information` are multiplied by the node's weight. `tried` counts the options that
+    were scored at each node, those too poor to be listed included.
     """
 
     node: Ints
@@ -45,27 +42,7 @@ class Splits:
     split: Callable[[int], Split]
 
 
-def shortlist(node: Ints, gain: Floats, window: Floats) -> Ints:
-    """The options whose gain is within a node's `window` of its best."""
-    best = np.zeros(len(window))
-    first = np.flatnonzero(run_starts(node))
-    best[node[first]] = np.maximum.reduceat(gain, first)
-    return np.flatnonzero(gain >= (best - window).take(node))
-
-
-def heavy_enough(batch: Batch, known: Batch, rules: Rules, node: Ints, weight: Floats) -> Bools:
-    """Whether a branch with this known weight has `min_leaf` rows, once it has its share of the gaps."""
-    if rules.min_leaf == 1:
-        return weight > 0
-    enough: Bools = weight >= (rules.min_leaf * known.weight / batch.weight)[node] - TOLERANCE
-    return enough
-
-
-def split_information(batch: Batch, known: Batch, node: Ints, branch_terms: Floats) -> Floats:
-    """From Σ w·log₂ w over the branches. The rows with a gap are one more part."""
-    result: Floats = (x_log_x(batch.weight) - x_log_x(batch.weight - known.weight))[node] - branch_terms
-    return result
-
-
-def two_way_information(batch: Batch, known: Batch, node: Ints, low: Floats) -> Floats:
-    return split_information(batch, known, node, x_log_x(low) + x_log_x(known.weight[node] - low))
+def shortlist(nodes: Groups, gain: Floats, allowed: Bools, window: Floats) -> Ints:
+    """The allowed options whose gain is within a node's `window` of its best."""
+    least = nodes.max(np.where(allowed, gain, -np.inf)) - window.take(nodes.key)
+    return np.flatnonzero(allowed & (gain >= nodes.spread(least)))

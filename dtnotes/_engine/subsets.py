@@ -2,24 +2,26 @@
 
 from collections.abc import Iterator
 from functools import cache
-from itertools import combinations
-from typing import Literal
+from itertools import combinations, compress
+from typing import Literal, TypeAlias
 
 import numpy as np
 
-from .arrays import Bools, Floats, Ints, distinct, ranges, starts
-from .batch import Batch
+from .arrays import Bools, Floats, Groups, Ints, distinct, starts
 from .rules import Rules
-from .splits import Split, Splits, heavy_enough, shortlist, two_way_information
+from .splits import Split, Splits, shortlist
 from .table import Table
+from .trial import Trial
 
 # Every subset is tried up to this many values (2,047 splits), when sorting could miss the best.
 MOST_VALUES = 12
 # Up to this many, every subset is tried regardless, so that the working can list them all.
 FEW_VALUES = 5
 
+Method: TypeAlias = Literal["one_vs_rest", "all", "sorted", "guessed"]
 
-def method(table: Table, rules: Rules, values: int) -> Literal["one_vs_rest", "all", "sorted", "guessed"]:
+
+def method(table: Table, rules: Rules, values: int) -> Method:
     """How the subsets of so many values are searched.
 
     With two classes, or in a regression, the best subset is a cut of the values sorted by their share
@@ -45,72 +47,82 @@ def _all_subsets(values: int) -> Bools:
     return np.array([[value in side for value in range(values)] for side in sides])
 
 
-def _in_pieces(present: Ints, classes: int) -> Iterator[tuple[Ints, int]]:
-    """Nodes that hold the same number of values, few enough at a time to bound memory."""
-    for values in np.unique(present[present >= 2]).tolist():
-        nodes = np.flatnonzero(present == values)
-        step = max(1, 2**21 // (max(values, 2 ** min(values - 1, MOST_VALUES)) * classes))
-        for start in range(0, len(nodes), step):
-            yield nodes[start : start + step], values
-
-
-def groupings(batch: Batch, feature: int, rules: Rules, window: Floats) -> Splits:
-    column, classes = batch.table.features[feature], batch.table.classes
-    known, codes = batch.known(column)
-    pairs, pair = distinct(known.flow.node * column.size + codes)
-    present = np.bincount(pairs // max(column.size, 1), minlength=batch.size)
-    # One column for each pair of a node and a value: its weight, then its total for each label.
-    totals = np.bincount(known.label * len(pairs) + pair, known.amount, classes * len(pairs))
-    sums = np.vstack([np.bincount(pair, known.flow.weight), totals.reshape(classes, len(pairs))]).astype(
-        float
-    )
+def groupings(trial: Trial, window: Floats) -> Splits:
+    known, rules = trial.known, trial.rules
+    pairs, pair = distinct(known.flow.node * trial.values + trial.codes)
+    present, code = np.bincount(pairs // trial.values, minlength=known.size), pairs % trial.values
     first = starts(present)
+    # One column for each pair of a node and a value: its weight, then its total for each label.
+    cell = np.multiply(known.label + 1, len(pairs), dtype=np.int64) + pair
+    sums = np.bincount(cell, known.amount, (1 + known.labels) * len(pairs)).reshape(1 + known.labels, -1)
+    sums[0] = np.bincount(pair, known.flow.weight)
 
-    found: list[tuple[Ints, Floats, Floats, Ints, Ints]] = [
-        (pair[:0], sums[0, :0], sums[0, :0], pair[:0], pair[:0])
-    ]
-    tried = np.zeros(batch.size, dtype=np.int64)
-    for nodes, values in _in_pieces(present, classes):
+    found = [(pair[:0], pair[:0], np.zeros(0), np.zeros(0))]
+    tried = np.zeros(known.size, dtype=np.int64)
+    for nodes, values, labels in _in_pieces(trial, present):
         at = first[nodes, None] + np.arange(values)  # nodes × values
-        how = method(batch.table, rules, values)
-        if how == "all":
-            low = sums[:, at] @ _all_subsets(values).T.astype(float)
-        elif how == "one_vs_rest":
-            low = sums[:, at if values > 2 else at[:, :1]]
-        else:
+        how = method(known.table, rules, values)
+        if how in ("sorted", "guessed"):
             share = sums[1 + known.totals[:, nodes].argmax(axis=0)[:, None], at] / sums[0, at]
-            at = np.take_along_axis(at, np.argsort(share, axis=1, kind="stable"), axis=1)
-            low = sums[:, at].cumsum(axis=2)[..., :-1]
-        high = sums[:, at].sum(axis=2, keepdims=True) - low
+            in_order = np.take_along_axis(at, np.argsort(share, axis=1, kind="stable"), axis=1)
+            code[at], at = code[in_order], in_order
+        by_value = sums[: 1 + labels].take(at, axis=1).astype(float)
+        low = _first_sides(by_value, how)
+        high = by_value.sum(axis=2, keepdims=True) - low
         costs = (
             rules.criterion.cost(side[0], rules.criterion.term(side[1:]).sum(axis=0)) for side in (low, high)
         )
-        gain = known.cost[nodes, None] - sum(costs)
+        gain = (known.cost[nodes, None] - sum(costs)).ravel()
 
-        allowed = heavy_enough(batch, known, rules, nodes[:, None], np.minimum(low[0], high[0]))
+        allowed = trial.heavy_enough(nodes[:, None], np.minimum(low[0], high[0]))
         tried[nodes] = allowed.sum(axis=1)
-        which, option = np.nonzero(allowed)
-        best = shortlist(nodes[which], gain[which, option], window)
-        which, option = which[best], option[best]
-        if how == "all":
-            members = _all_subsets(values)[option]
-            sizes, chosen = members.sum(axis=1), at[which][members]
-        else:
-            sizes = np.ones_like(option) if how == "one_vs_rest" else option + 1
-            chosen = at.take(ranges(which * values + option + 1 - sizes, sizes))
-        found.append(
-            (nodes[which], gain[which, option], low[0, which, option], sizes, pairs[chosen] % column.size)
-        )
+        best = shortlist(Groups(nodes.repeat(low.shape[2])), gain, allowed.ravel(), window)
+        which, option = np.divmod(best, low.shape[2])
+        found.append((nodes[which], option, gain[best], low[0].take(best)))
 
-    node, gain, low, sizes, chosen = (np.concatenate(part) for part in zip(*found, strict=True))
-    start = starts(sizes)
+    node, number, gain, weight = (np.concatenate(part) for part in zip(*found, strict=True))
 
     def split(option: int) -> Split:
-        side = set(chosen[start[option] : start[option] + sizes[option]].tolist())
-        if rules.shape == "subsets":
-            # The branch with the first value comes first.
-            here = (pairs[first[node[option]] :][: present[node[option]]] % column.size).tolist()
-            side = side if here[0] in side else set(here) - side
-        return Split(feature, chosen=tuple(sorted(side)))
+        owner = node.item(option)
+        codes = code[first[owner] :][: present[owner]].tolist()
+        chosen = _first_side(codes, method(known.table, rules, len(codes)), number.item(option))
+        return Split(trial.feature_at(owner), chosen=tuple(sorted(chosen)))
 
-    return Splits(node, gain, two_way_information(batch, known, node, low), tried, split)
+    return Splits(node, gain, trial.two_way_information(node, weight), tried, split)
+
+
+def _in_pieces(trial: Trial, present: Ints) -> Iterator[tuple[Ints, int, int]]:
+    """Nodes that hold the same number of values, with that number and the labels they need.
+
+    They come few enough at a time to stay in the processor's cache.
+    """
+    known = trial.known
+    labels = known.labels - (known.totals[::-1] != 0).argmax(axis=0)
+    for values in np.unique(present[present >= 2]).tolist():
+        nodes = np.flatnonzero(present == values)
+        options = 2 ** (values - 1) if method(known.table, trial.rules, values) == "all" else values
+        step = max(1, 2**17 // (options * labels[nodes].max()))
+        for start in range(0, len(nodes), step):
+            piece = nodes[start : start + step]
+            yield piece, values, labels[piece].max()
+
+
+def _first_sides(by_value: Floats, how: Method) -> Floats:
+    """From sums for each value, on the last axis, the sums for one side of each split."""
+    values = by_value.shape[-1]
+    if how == "all":
+        sums: Floats = by_value.reshape(-1, values) @ _all_subsets(values).T.astype(float)
+        return sums.reshape(*by_value.shape[:-1], -1)
+    if how == "one_vs_rest":
+        return by_value if values > 2 else by_value[..., :1]
+    return by_value.cumsum(axis=-1)[..., :-1]
+
+
+def _first_side(codes: list[int], how: Method, option: int) -> set[int]:
+    """The codes on the first branch of one of those splits: a lone value, or else the side with the first."""
+    if how == "one_vs_rest":
+        return {codes[option]}
+    side = set(
+        compress(codes, _all_subsets(len(codes))[option].tolist()) if how == "all" else codes[: option + 1]
+    )
+    return side if min(codes) in side else set(codes) - side

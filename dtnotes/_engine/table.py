@@ -9,7 +9,7 @@ import numpy as np
 
 from dtnotes._exact import as_typed
 
-from .arrays import Floats, Ints
+from .arrays import Bools, Floats, Ints, starts
 
 MISSING = -1
 UNSEEN = -2
@@ -60,6 +60,23 @@ class Table:
     @cached_property
     def has_gaps(self) -> bool:
         return any(feature.has_gaps for feature in self.features)
+
+    @cached_property
+    def row_has_gap(self) -> Bools:
+        gap = np.zeros(len(self), dtype=bool)
+        for feature in self.features:
+            gap |= feature.codes == MISSING
+        return gap
+
+    @cached_property
+    def _numbers(self) -> tuple[Floats, Ints]:
+        numbers = [feature.numbers for feature in self.features]
+        return np.concatenate(numbers), starts(np.array([len(each) for each in numbers]))
+
+    def numbers(self, features: Ints, codes: Ints) -> Floats:
+        """The numbers that codes of different features stand for."""
+        numbers, first = self._numbers
+        return numbers.take(first.take(features) + codes)
 
     @cached_property
     def scaled_outcome(self) -> tuple[Ints, int]:

@@ -12,6 +12,7 @@ from .rules import Rules
 from .scores import Scores
 from .splits import Splits
 from .table import Feature, Table
+from .trial import Trial
 
 TOLERANCE = 1e-6  # Weka takes numbers closer than this as equal
 WINDOW = 100 * TOLERANCE  # cuts further below the best than this cannot affect which one is kept
@@ -30,8 +31,12 @@ def least_side(known: Floats, classes: int, min_leaf: int) -> Floats:
     return np.where(share <= min_leaf + TOLERANCE, min_leaf, np.minimum(share, 25))
 
 
-def admissible(known: Batch, rules: Rules, node: Ints, lighter_side: Floats, step: Floats) -> Bools:
-    least = least_side(known.weight, known.table.classes, rules.min_leaf)
+def admissible(trial: Trial, node: Ints, lighter_side: Floats, codes_around: Ints) -> Bools:
+    known = trial.known
+    low, high = known.table.numbers(
+        np.repeat(trial.features, trial.nodes_per_feature).take(node), codes_around
+    )
+    step, least = high - low, least_side(known.weight, known.table.classes, trial.rules.min_leaf)
     enough_rows = known.entries >= 2 * least - TOLERANCE
     allowed: Bools = enough_rows[node] & (lighter_side >= least[node] - TOLERANCE) & (step > LEAST_STEP)
     return allowed
@@ -70,7 +75,7 @@ def contest(batch: Batch, scores: Scores) -> Contest:
     option, gain, information = scores.option.copy(), scores.gain.copy(), scores.split_information.copy()
     valid = gain > -np.inf
     gain[gain < TOLERANCE] = 0
-    for feature, splits in enumerate(scores.searches):
+    for feature, splits in scores.searches.items():
         if batch.table.features[feature].kind != "numeric":
             continue
         for node in np.flatnonzero(scores.listed[feature] > 1):
@@ -78,7 +83,7 @@ def contest(batch: Batch, scores: Scores) -> Contest:
             option[feature, node], gain[feature, node] = kept, splits.gain[kept]
             information[feature, node] = splits.split_information[kept]
         # Naming one cut out of many takes bits, which are charged against its gain.
-        gain[feature] -= np.log2(np.maximum(splits.tried, 1))
+        gain[feature] -= np.log2(np.maximum(scores.tried[feature], 1))
         valid[feature] &= gain[feature] >= TOLERANCE * batch.weight
     ratio = np.where(valid & (information >= TOLERANCE), gain / np.maximum(information, TOLERANCE), 0)
     gain /= batch.weight
