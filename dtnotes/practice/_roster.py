@@ -33,10 +33,15 @@ _SEPARATORS = "\t;,，；|"
 
 @dataclass(frozen=True)
 class Student:
-    """`key` decides the problems."""
+    """A name from a roster, or a numbered sheet."""
 
     name: str
-    key: str
+    number: int | None = None
+
+    @property
+    def key(self) -> str:
+        """What decides the problems. It is the same in both languages."""
+        return f"={self.name}" if self.number is None else f"#{self.number}"
 
 
 def _refusal(key: str, **values: object) -> ValueError:
@@ -46,7 +51,7 @@ def _refusal(key: str, **values: object) -> ValueError:
 def numbered(count: int) -> list[Student]:
     if not 1 <= count <= MOST_STUDENTS:
         raise _refusal("bad_count", most=MOST_STUDENTS)
-    return [Student(str(say("worksheet.student", number=f"{n:03}")), f"#{n}") for n in range(1, count + 1)]
+    return [Student(str(say("worksheet.student", number=f"{n:03}")), n) for n in range(1, count + 1)]
 
 
 def read_roster(path: Path, columns: Sequence[str], encoding: str | None) -> tuple[list[Student], list[Text]]:
@@ -109,30 +114,46 @@ def _naming(header: Sequence[str], columns: Sequence[str]) -> list[int]:
     return [*found(_ID)[:1], *name] or found(_LAST_RESORT)[:1]
 
 
+def _header_among(rows: Sequence[Sequence[str]], columns: Sequence[str]) -> int | None:
+    """The first that names the most columns, since a title such as "Students" looks like a header too."""
+    marks = [(len(_naming(row, columns)), sum(map(bool, map(_bare, row)))) for row in rows[:_TOP]]
+    return marks.index(best) if (best := max(marks, default=(0, 0)))[0] else None
+
+
 def _under_header(rows: Sequence[Sequence[str]], columns: Sequence[str], notes: Notes) -> list[str] | None:
-    for top, header in enumerate(rows[:_TOP]):
-        if naming := _naming(header, columns):
-            notes.add(say("worksheet.named_by", columns=[clean(header[each]) for each in naming]))
-            # A long list may repeat its header on every page.
-            body = (row for row in rows[top + 1 :] if row != header)
-            return [_tidy(" ".join(row[each] for each in naming if each < len(row))) for row in body]
-    return None
+    if (top := _header_among(rows, columns)) is None:
+        return None
+    header, naming = rows[top], _naming(rows[top], columns)
+    notes.add(say("worksheet.named_by", columns=[clean(header[each]) for each in naming]))
+    # A long list may repeat its header on every page.
+    body = (row for row in rows[top + 1 :] if row != header)
+    return [_tidy(" ".join(row[each] for each in naming if each < len(row))) for row in body]
+
+
+def _as_header(line: str, columns: Sequence[str]) -> tuple[list[str], str | None]:
+    """A line cut at whichever separator makes a header of it. None stands for one column."""
+    for separator in filter(line.strip(_SEPARATORS).__contains__, _SEPARATORS):
+        if _naming(line.split(separator), columns):
+            return line.split(separator), separator
+    words = line.split()
+    if not _naming([line], columns) and (len(_naming(words, columns)) > 1 or {"姓名", "学号"} & set(words)):
+        return words, " "
+    return [line], None
 
 
 def _of_text(lines: list[str], columns: Sequence[str], notes: Notes, source: str) -> list[str] | None:
-    """The separator is the one that makes a header of some line."""
     lines = [line for line in lines if line.strip(" -:|")]
-    for top, line in enumerate(lines[:_TOP]):
-        for separator in filter(line.strip(_SEPARATORS).__contains__, _SEPARATORS):
-            if _naming(line.split(separator), columns):
-                return _under_header(_cells(lines[top:], separator, source), columns, notes)
-        if _naming([line], columns):
-            notes.add(say("worksheet.named_by", columns=_tidy(line.strip(_SEPARATORS))))
-            return [_whole_line(each, source) for each in lines[top + 1 :]]
-        if len(_naming(words := line.split(), columns)) > 1 or {"姓名", "学号"} & set(words):
-            rows = [each.split(maxsplit=len(words) - 1) for each in lines[top:]]
-            return _under_header(rows, columns, notes)
-    return None
+    readings = [_as_header(line, columns) for line in lines[:_TOP]]
+    if (top := _header_among([cells for cells, _ in readings], columns)) is None:
+        return None
+    (header, separator), lines = readings[top], lines[top:]
+    if separator is None:
+        rows = [[_whole_line(line, source)] for line in lines]
+    elif separator == " ":
+        rows = [line.split(maxsplit=len(header) - 1) for line in lines]
+    else:
+        rows = _cells(lines, separator, source)
+    return _under_header(rows, columns, notes)
 
 
 def _cells(lines: Iterable[str], separator: str, source: str) -> list[list[str]]:
@@ -191,5 +212,5 @@ def _students(names: list[str], source: str, notes: Notes) -> list[Student]:
             unique = f"{name} ({count})"
         if count > 1:
             notes.add(say("worksheet.same_name", name=name, unique=unique))
-        taken[unique] = Student(unique, f"={unique}")
+        taken[unique] = Student(unique)
     return list(taken.values())

@@ -77,6 +77,8 @@ def sheet_for(assignment: Assignment, student: Student) -> Sheet:
 
 def _asking(problems: Sequence[Problem], student: Student) -> Iterator[Part]:
     """A problem to a page, so that no table is divided and there is room to work."""
+    if student.number is not None:
+        yield Paragraph(say("worksheet.name_here"))
     yield Paragraph(say("worksheet.instructions"))
     for number, each in enumerate(problems, 1):
         if number > 1:

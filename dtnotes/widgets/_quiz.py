@@ -6,7 +6,7 @@ from typing import Any
 import ipywidgets
 
 from dtnotes._arguments import one_of, whole_number
-from dtnotes._messages import Strong, language, plain, say, speaking
+from dtnotes._messages import Strong, plain, say
 from dtnotes._tables import Dataset
 from dtnotes._tree import Tree
 from dtnotes._working.steps import Heading, Paragraph, Step
@@ -40,7 +40,7 @@ class _Score:
 
 class _Quiz:
     def __init__(self, data: Dataset | None, kind: str | None, seed: int) -> None:
-        self._data, self._seed, self._language, self._score = data, seed, language(), _Score()
+        self._data, self._seed, self._score = data, seed, _Score()
         self._kinds = list(KINDS) if data is None else kinds_for(data)
         topics = [(say(f"practice.{each}_title"), each) for each in self._kinds]
         self.topic = dropdown(
@@ -67,8 +67,7 @@ class _Quiz:
         kind = self.topic.value or self._kinds[sum(asked.values()) % len(self._kinds)]
         seed = self._seed + asked.get(kind, 0)
         asked[kind] = asked.get(kind, 0) + 1
-        with speaking(self._language):
-            made = problem(kind, seed=seed) if self._data is None else own_problem(self._data, kind, seed)
+        made = problem(kind, seed=seed) if self._data is None else own_problem(self._data, kind, seed)
         self._attempt = _Attempt(made, list(made._hints()))
         self.answer.value = ""
         self.answer.placeholder = plain(say(f"quiz.{'features' if kind == 'id3' else 'number'}_example"))
@@ -80,6 +79,8 @@ class _Quiz:
         attempt.verdict = verdict = attempt.problem.check(self.answer.value)
         if not verdict:
             attempt.wrong += bool(self.answer.value.strip()) and verdict.mistake != "unreadable"
+            # A verdict that finds no slip gives the first hint, so the button goes on from there.
+            attempt.hints_taken = max(attempt.hints_taken, attempt.hints[0][0] in verdict._steps)
         elif not (attempt.solved or attempt.revealed):
             attempt.solved = True
             self._score.solved += 1
@@ -114,7 +115,6 @@ class _Quiz:
             ]
             return View(steps, _pictures(attempt.problem._result))
         for hint in attempt.hints[: attempt.hints_taken]:
-            # A verdict that finds no slip has given the first hint already.
             steps += [] if hint[0] in steps else hint
         return View(steps)
 

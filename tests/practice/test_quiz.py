@@ -75,6 +75,14 @@ def test_each_topic_has_hints_one_by_one_and_then_a_solution(language):
         assert reader.solution.disabled
 
 
+def test_the_hint_that_a_verdict_gives_is_not_given_again():
+    reader = Reader(kind="gain")
+    reader.box.value = "7.77"
+    reader.hint.click()
+    assert reader.feedback.count("compare your counts") == 1
+    assert "Each group of rows" in reader.feedback
+
+
 def test_an_answer_copied_from_the_solution_does_not_count():
     reader = Reader(kind="gini")
     reader.solution.click()

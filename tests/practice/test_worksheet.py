@@ -144,6 +144,7 @@ def test_nothing_of_the_users_is_lost(tmp_path):
         ("No.;Student ID;Name;Mark\n1;007;Lee, Ann;9\n2;008;Bo;8", ["007 Lee, Ann", "008 Bo"]),
         ('"First name","Surname","Email address"\nAnn,Lee,a@x\nBo,Wu,b@x', ["Ann Lee", "Bo Wu"]),
         ("Week 5,,\nname,group,\nAnn,1,\nname,group,\nBo,2,", ["Ann", "Bo"]),
+        ("Students\n\ngroup,name\n1,Ann\n2,Bo", ["Ann", "Bo"]),
         ("email\na@x\nb@x", ["a@x", "b@x"]),
         ("| name | group |\n|---|---|\n| Ann | 1 |\n| Bo | 2 |", ["Ann", "Bo"]),
         ("序号 学号 姓名\n1 001 张三\n2 002 李四", ["001 张三", "002 李四"]),
@@ -170,7 +171,7 @@ def test_encodings(roster, encoding, header, students):
 
 def test_a_workbook(tmp_path):
     book = openpyxl.Workbook()
-    for row in (["三班名单"], [], ["序号", "学号", "姓名"], [1, 2023001, "张三"], [2, "007", "李四"]):
+    for row in (["学生名单"], [], ["序号", "学号", "姓名"], [1, 2023001, "张三"], [2, "007", "李四"]):
         book.active.append(row)
     book.save(tmp_path / "class.xlsx")
     assert names(tmp_path / "class.xlsx") == ["2023001 张三", "007 李四"]
