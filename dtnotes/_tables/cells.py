@@ -17,10 +17,12 @@ from .numerals import widen
 
 GAPS = frozenset({"", "?", "？", "NaN", "nan"})
 
-_INVISIBLE = "\u00ad\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\ufeff\x1a"
+_INVISIBLE = "\u00ad\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\ufeff"
+# A terminal would obey these, and LaTeX stop at them.
+_CONTROLS = "".join(chr(code) for code in (*range(32), *range(127, 160)) if not chr(code).isspace())
 # Inside a word these two shape Persian, Indic scripts and emoji, so they go only from its ends.
 _JOINERS = "\u200c\u200d"
-_TIDY = str.maketrans("０１２３４５６７８９", "0123456789", _INVISIBLE)
+_TIDY = str.maketrans("０１２３４５６７８９", "0123456789", _INVISIBLE + _CONTROLS)
 _SPACES = re.compile(r"[^\S\n]+")
 
 

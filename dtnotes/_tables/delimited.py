@@ -26,7 +26,7 @@ _BLOCK = 2**18
 _GAPS_AMONG_NUMBERS = [*GAPS, "NA", "N/A", "None", "null", "NULL"]
 # From 3.1 on pandas always rounds correctly, and warns when asked to.
 _PANDAS = tuple(map(int, pd.__version__.split(".")[:2]))
-_CORRECT_ROUNDING: dict[str, Any] = {"float_precision": "round_trip"} if _PANDAS < (3, 1) else {}
+_SHAPES = bytes.maketrans(b"123456789E", b"000000000e")
 
 
 def delimited_page(content: bytes, separator: str, spelled: Sequence[Name], source: object) -> Page:
@@ -110,6 +110,14 @@ def _below(top: Sequence[Sequence[str]], content: bytes) -> io.BytesIO:
     return file
 
 
+def _correct_rounding(content: bytes, mark: DecimalMark | None) -> dict[str, Any]:
+    """pandas' quick parser divides the digits by a power of ten, which is exact for up to 15 of them."""
+    if _PANDAS >= (3, 1):
+        return {}
+    shapes = content.translate(_SHAPES, delete=(mark or ".").encode())
+    return {"float_precision": "round_trip"} if b"0" * 16 in shapes or b"0e" in shapes else {}
+
+
 def _parse(
     body: io.BytesIO, separator: str, width: int, numeric: Sequence[int], mark: DecimalMark | None
 ) -> list["pd.Series[Any]"]:
@@ -128,7 +136,7 @@ def _parse(
             skip_blank_lines=False,
             skipinitialspace=True,
             decimal=mark or ".",
-            **_CORRECT_ROUNDING,
+            **(_correct_rounding(body.getvalue(), mark) if numeric else {}),
         )
     parsed = [position for position in numeric if frame[position].dtype.kind in "if"]
     if len(parsed) == len(numeric):

@@ -76,6 +76,8 @@ class _Desk:
             continuous_update=False, layout={"width": "14em"}, **labelled(say("solver.sheet"))
         )
         self._format = dropdown(say("solver.format"), [(suffix, suffix) for suffix in FORMATS])
+        parts = [(plain(say("solver.answer")), False), (plain(say("solver.working")), True)]
+        self._working = ipywidgets.ToggleButtons(options=parts, style={"button_width": "auto"})
         self._link, self._notices = ipywidgets.HTML(), ipywidgets.HTML()
 
         self._text.observe(self._pasted, "value")
@@ -89,6 +91,7 @@ class _Desk:
             ipywidgets.Accordion([ipywidgets.VBox(more)], titles=[plain(say("solver.more"))]),
             row(self._format, button(say("solver.make_file"), self._make_file), self._link),
             self._notices,
+            self._working,
         ]
 
     def _pasted(self, change: object) -> None:
@@ -114,7 +117,7 @@ class _Desk:
 
     def _state(self) -> object:
         choices = (self._target, self._algorithm, self._categorical, self._ignore, self._index)
-        return [control.value for control in (*choices, self._sheet, self._encoding)]
+        return [control.value for control in (*choices, self._sheet, self._encoding, self._working)]
 
     def _noting(self, work: Callable[[], View]) -> View:
         with warnings.catch_warnings(record=True) as caught:
@@ -136,7 +139,9 @@ class _Desk:
             self._algorithm.value = self._usual = usual
         self._solution = solution = solve(tables, Recipe(self._algorithm.value))
         for_all = say("solver.ask_for_all" if solution.is_small else "solve.ask_for_all")
-        return View(list(reworded(_steps(solution), str, for_all)), [tree_picture(solution.tree._sketch())])
+        if self._working.value:
+            return View(list(reworded(solution.tree.explain()._steps(), str, for_all)))
+        return View(list(reworded(_answer(solution), str, for_all)), [tree_picture(solution.tree._sketch())])
 
     def _tables(self) -> Tables:
         source, options = self._source, dict[str, Any]()
@@ -188,9 +193,8 @@ class _Desk:
         )
 
 
-def _steps(solution: Solution) -> Iterator[Step]:
+def _answer(solution: Solution) -> Iterator[Step]:
     yield Heading(say("solve.table"))
     yield from table_steps(solution.tables.whole)
-    yield from solution.tree.explain()._steps()
     yield Heading(say("solve.rules"))
     yield from solution.tree.rules()._steps()

@@ -240,3 +240,13 @@ def test_a_file_comes_before_a_built_in_name(tmp_path, monkeypatch):
     (tmp_path / "loan").write_text(CLEAN, encoding="utf-8")
     (tmp_path / "iris").mkdir()
     assert (len(load("loan")), len(load("iris"))) == (3, 150)
+
+
+@given(st.lists(st.decimals(-(10**7), 10**7, places=7).map("{:f}".format), min_size=1, max_size=20))
+def test_short_decimals_in_a_long_file_are_rounded_correctly(numbers):
+    text = "x,y\n" + "".join(f"{number},p\n" for number in numbers) * 120
+    assert load(text).frame["x"].tolist() == [float(number) for number in numbers] * 120
+
+
+def test_control_characters_are_dropped():
+    assert load("a,y\n\x1b[2Jp\x07,q\n").frame["a"].tolist() == ["[2Jp"]
