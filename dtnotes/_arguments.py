@@ -41,7 +41,7 @@ def whole_number(argument: str, value: object, least: int) -> int:
 
 def is_number(value: object) -> bool:
     if isinstance(value, int | Fraction):
-        return not isinstance(value, bool) and abs(value) <= sys.float_info.max
+        return not isinstance(value, bool) and -sys.float_info.max <= value <= sys.float_info.max
     return isinstance(value, Real | Decimal) and math.isfinite(value)
 
 

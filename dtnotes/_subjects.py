@@ -36,8 +36,9 @@ class Subject:
     @property
     def search(self) -> tuple[Training, Entrant] | None:
         """How the threshold was found. It is found again, so that a result need not keep every cut."""
-        training = self.searched
-        return training and (training, enter(whole(training.table), training.rules, 0))
+        if (training := self.searched) is None:
+            return None
+        return training, enter(whole(training.table), training.rules, 0)
 
     def steps(self, full: bool) -> list[Step]:
         from ._working.measures import measure_steps

@@ -77,11 +77,10 @@ def link_steps(schema: Schema, pruning: Pruning, full: bool) -> Iterator[Step]:
     if pruning.alpha is None:
         reason = say("pruning.best_on_validation", subtree=_subtree(chosen))
     else:
-        reason = say(
-            "pruning.best_at_alpha",
-            alpha=setting_text(pruning.alpha),
-            subtree=_subtree(chosen),
-        )
+        # Strict pruning at α = 0 keeps even the splits that save nothing, which T₀ lacks.
+        uncut = pruning.after.is_leaf.sum() > links.leaves[0]
+        best = say("pruning.whole_tree") if uncut else _subtree(chosen)
+        reason = say("pruning.best_at_alpha", alpha=setting_text(pruning.alpha), subtree=best)
     yield sentences(reason, say("pruning.strict" if pruning.strict else "pruning.lenient"), sizes(pruning))
 
 

@@ -33,7 +33,11 @@ def collapsed(schema: Schema, pruning: Pruning, node: int) -> object:
 
 def raising_steps(schema: Schema, pruning: Pruning, full: bool) -> Iterator[Step]:
     yield Heading(say("weka.pruning_heading"))
-    yield Paragraph(say("weka.estimate", confidence=pruning.confidence))
+    assert pruning.confidence is not None
+    yield sentences(
+        say("weka.estimate", confidence=pruning.confidence),
+        say("weka.no_margin") if pruning.confidence > 0.5 else None,
+    )
     yield Paragraph(say("weka.three_ways"))
     shown = pruning.reviews if full else pruning.reviews[-MOST_NODES:]
     yield from and_more("pruning.more_nodes", len(pruning.reviews) - len(shown))

@@ -223,6 +223,8 @@ def test_the_cost_of_cost_complexity_is_named():
     assert "rpart" in prose(tree.prune("cost_complexity", alpha=0, cost="error").explain())
     at = [tree.prune("cost_complexity", alpha=F(1, 32), strict=strict).leaves for strict in (False, True)]
     assert at == [1, 2]
+    kept = tree.prune("cost_complexity", alpha=0, cost="error", strict=True)
+    assert (kept.leaves, "is the whole tree." in prose(kept.explain())) == (2, True)
 
 
 def test_subsets_against_one_value_and_the_rest():

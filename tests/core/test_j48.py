@@ -59,6 +59,12 @@ def test_the_working_names_each_departure_from_the_textbook(name, path, remark):
     assert remark in prose(dt.j48(dt.load(name)).explain(path))
 
 
+def test_a_confidence_above_one_half_adds_nothing_to_the_errors():
+    text = prose(dt.j48(dt.load("loan"), confidence=0.7).explain())
+    assert "takes E itself" in text
+    assert "owns_house, at the root keep 15 6 0 6 4" in text
+
+
 @pytest.mark.parametrize("learner", [dt.j48, dt.cart])
 def test_every_node_of_a_real_tree_is_worked_rightly(learner):
     tree = learner(dt.load("penguins")) if learner is dt.j48 else learner(dt.load("penguins"), max_depth=2)
