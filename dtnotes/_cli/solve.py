@@ -211,7 +211,7 @@ def _source(name: str) -> str | Upload:
 
 def _items(given: Iterable[str], whole: Sequence[Any] = ()) -> list[str]:
     """Cut at commas, unless the text as it stands is one of `whole`."""
-    items = []
+    items: list[str] = []
     for text in given:
         cut = next(csv.reader([text.replace("，", ",").replace("\n", " ")], skipinitialspace=True), [])
         items += [text] if find(text, whole) is not None else filter(None, map(str.strip, cut))

@@ -32,6 +32,7 @@ _SHAPES = bytes.maketrans(b"123456789E", b"000000000e")
 def delimited_page(content: bytes, separator: str, spelled: Sequence[Name], source: object) -> Page:
     """Cut UTF-8 text into cells. The columns in `spelled` stay text, whatever they hold."""
     widths = _widths(content, separator, source)
+    check_shape(1, int(widths.max(initial=0)), source)
     try:
         head = list(islice(_records(content, separator), min(HEAD, len(widths))))
     except csv.Error:

@@ -14,7 +14,18 @@ from .column import Value
 DecimalMark: TypeAlias = Literal[".", ","]
 
 # These are missing among numbers, and words among words.
-NO_NUMBER = frozenset({"none", "na", "n/a", "#n/a", "<na>", "null", "nan", "-", "--", "–", "—", "."})
+NO_NUMBER = frozenset(
+    {"none", "na", "n/a", "<na>", "null", "nan", "-", "--", "–", "—", "."}
+    | {
+        "#n/a",
+        "#div/0!",
+        "#value!",
+        "#ref!",
+        "#name?",
+        "#num!",
+        "#null!",
+    }  # as in the workbook they came from
+)
 
 _POWERS_OF_TEN = np.array([float(10**power) for power in range(11)])
 _SIGNS = str.maketrans("−–－＋．", "---+.")

@@ -32,14 +32,9 @@ def find_separator(text: str) -> str:
     usual = [mark for mark in (*_MARKS, " ") if 2 * sum(mark in line for line in lines) >= len(lines)]
     if set(usual) <= {"\t", " "} and _lined_up_with_tabs(lines):
         return " "
-    if len(usual) < 2:
-        return usual[0] if usual else ","
-    evenness = {mark: _evenness(line.count(mark) for line in lines) for mark in usual}
-    best = [mark for mark in usual if evenness[mark] == max(evenness.values())]
-    # Beside another separator, spaces belong to the labels.
-    best = [mark for mark in best if mark != " "] or best
-    dialect = clevercsv.Detector().detect("\n".join(lines), delimiters=best) if len(best) > 1 else None
-    return dialect.delimiter if dialect and dialect.delimiter else best[0]
+    usual = usual or [","]
+    dialect = clevercsv.Detector().detect("\n".join(lines), delimiters=usual)
+    return dialect.delimiter if dialect and dialect.delimiter in usual else usual[0]
 
 
 def _lined_up_with_tabs(lines: Sequence[str]) -> bool:

@@ -68,6 +68,6 @@ def _page(text: str, options: Options, source: object) -> Page:
 
 
 def _line_by_line(cut: Callable[[str], list[list[str]]], text: str, source: object) -> Page:
-    check_shape(text.count("\n") - HEAD, 1, source)
+    check_shape(text.count("\n") - HEAD, max(map(len, cut(text[:20_000]))), source)
     rows = cut(text)
     return page_of(rows, find_header(rows, source), source, decimal_mark(rows[:HEAD], " "))

@@ -148,7 +148,10 @@ class _Desk:
         if self._is_new_file:
             self._is_new_file = False
             self._text.value = self._sheet.value = self._encoding.value = ""
-        reading = {"sheet": self._sheet.value.strip() or None, "encoding": self._encoding.value or None}
+        reading: dict[str, Any] = {
+            "sheet": self._sheet.value.strip() or None,
+            "encoding": self._encoding.value or None,
+        }
         if isinstance(source, Dataset):
             self._offer([*source.features, source.target])
         else:

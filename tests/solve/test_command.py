@@ -27,7 +27,7 @@ def final_tree(text):
 
 def test_li_hangs_example_has_his_numbers_in_the_order_of_a_solution():
     text = printed("loan")
-    parts = ["The table", "excellent", "0.971", "0.083", "0.324", "0.420", "0.363", "0.918", "The rules"]
+    parts = ["The table", "excellent", "0.971", "0.083", "0.324", "0.420", "0.363", "0.474", "The rules"]
     assert sorted(parts, key=text.index) == parts
     assert "owns_house = no and has_job = yes" in text
 

@@ -250,3 +250,10 @@ def test_short_decimals_in_a_long_file_are_rounded_correctly(numbers):
 
 def test_control_characters_are_dropped():
     assert load("a,y\n\x1b[2Jp\x07,q\n").frame["a"].tolist() == ["[2Jp"]
+
+
+@pytest.mark.parametrize("times", [1, 60])
+def test_a_spreadsheets_errors_are_gaps_among_numbers(times):
+    data = load("x,y\n" + "1.5,p\n#DIV/0!,q\n#DIV/0!,q\n2,p\n" * times)
+    assert data.frame["x"].fillna(0).tolist() == [1.5, 0, 0, 2] * times
+    assert f"Missing values: {2 * times} in x." in data.notes
