@@ -28,6 +28,7 @@ dependencies:
   - packaging>=24,<100
   - pytest>=8,<10
   - pyyaml>=6.0.1,<7
+  - ruff>=0.8,<1
   - tomlkit>=0.13,<1
   # Handing it out on a JupyterHub
   - nbgitpuller>=1.2,<2

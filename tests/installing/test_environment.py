@@ -12,7 +12,7 @@ PYPROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 ENVIRONMENT = yaml.safe_load((ROOT / "environment.yml").read_text(encoding="utf-8"))
 PYTHON, *FROM_CONDA, PIP_SECTION = ENVIRONMENT["dependencies"]
 *FROM_PIP, ITSELF = PIP_SECTION["pip"]
-LINTERS = {"mypy", "pandas-stubs", "ruff"}
+TYPE_CHECKING = {"mypy", "pandas-stubs"}
 
 
 def bounds(lines):
@@ -23,7 +23,7 @@ def test_it_names_the_dependencies_and_test_tools_with_the_same_bounds():
     groups = PYPROJECT["dependency-groups"]
     wanted = bounds([*PYPROJECT["project"]["dependencies"], *groups["dev"], "pip"])
     wanted["nbgitpuller"] = bounds(groups["hub"])["nbgitpuller"]
-    assert bounds([*FROM_CONDA, *FROM_PIP]) == {name: wanted[name] for name in wanted.keys() - LINTERS}
+    assert bounds([*FROM_CONDA, *FROM_PIP]) == {name: wanted[name] for name in wanted.keys() - TYPE_CHECKING}
 
 
 def test_the_main_packages_come_from_conda_forge():
