@@ -12,7 +12,8 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from dtnotes._exact import Exact, log2, total
+from dtnotes._exact import Exact, log2
+from dtnotes._exact.polynomial import combine
 
 from .arrays import Floats
 
@@ -90,12 +91,15 @@ def _exact_x_log_x(count: Count) -> Exact:
 
 
 def _exact_entropy_cost(counts: Tally) -> Exact:
-    return _exact_x_log_x(sum(counts)) - total(map(_exact_x_log_x, counts))
+    parts = ((-1, _exact_x_log_x(count).top) for count in counts if count)
+    return Exact(combine([(1, _exact_x_log_x(sum(counts)).top), *parts]))
 
 
 def _exact_gini_cost(counts: Tally) -> Exact:
     weight = sum(counts)
-    return Exact.of(weight * weight - sum(count * count for count in counts)) / (weight or 1)
+    return Exact.of(
+        Fraction(weight * weight - sum(count * count for count in counts)) / Fraction(weight or 1)
+    )
 
 
 def _exact_squared_error(moments: Tally) -> Exact:

@@ -58,7 +58,10 @@ class Examination:
 
 
 def enter(sample: Sample, rules: Rules, feature: int) -> Entrant:
-    batch = Batch.of(sample.table, rules.criterion, sample.flow)
+    return _entrant(sample, Batch.of(sample.table, rules.criterion, sample.flow), rules, feature)
+
+
+def _entrant(sample: Sample, batch: Batch, rules: Rules, feature: int) -> Entrant:
     options = search(batch, [feature], rules, np.full(1, np.inf))
     codes = sample.table.features[feature].codes[sample.flow.row]
     codes = codes[codes != MISSING]
@@ -76,7 +79,7 @@ def enter(sample: Sample, rules: Rules, feature: int) -> Entrant:
 def examine(sample: Sample, rules: Rules) -> Examination:
     batch = Batch.of(sample.table, rules.criterion, sample.flow)
     features = len(sample.table.features)
-    entrants = [enter(sample, rules, feature) for feature in range(features)]
+    entrants = [_entrant(sample, batch, rules, feature) for feature in range(features)]
     if rules.select == "weka" and entrants:
         return _as_weka(sample, rules, batch, entrants)
     tolerance = 0.0 if batch.exact[0] else TOLERANCE

@@ -50,7 +50,12 @@ class Flow:
 
     def class_counts(self, outcome: Ints, nodes: int, classes: int) -> Floats:
         cell = self.node * classes + outcome[self.row]
-        return np.bincount(cell, self.weight, nodes * classes).reshape(nodes, classes)
+        if self.weight is not None:
+            return np.bincount(cell, self.weight, nodes * classes).reshape(nodes, classes)
+        # With hundreds of classes these are most of a fit's memory, and bincount's are twice the size.
+        counts = np.zeros(nodes * classes, dtype=np.int32)
+        np.add.at(counts, cell, np.int32(1))
+        return counts.reshape(nodes, classes)
 
 
 def descend(flow: Flow, branch: Ints, first: Ints, width: Ints, weight: Floats | None = None) -> Flow:

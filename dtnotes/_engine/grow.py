@@ -41,7 +41,7 @@ def grow(table: Table, rules: Rules, progress: Callable[[float], None] = lambda 
 
         flow = flow[(stop == Stop.NOT)[flow.node]]
         questions = make_questions(table, rules, splits, flow, size)
-        levels.append((questions, stop, counts.astype(np.int32) if flow.weight is None else counts))
+        levels.append((questions, stop, _compact(counts) if flow.weight is None else counts))
         flow = descend(
             flow, questions.answer(table.cells, flow.row, flow.node), starts(questions.width), questions.width
         )
@@ -52,7 +52,7 @@ def grow(table: Table, rules: Rules, progress: Callable[[float], None] = lambda 
     return Nodes(
         Questions.join(all_questions),
         np.concatenate(stops),
-        np.concatenate(all_counts),
+        np.concatenate(all_counts, dtype=np.result_type(np.int32, *(each.dtype for each in all_counts))),
         mean,
         error,
         slack=weka.class_slack(rules),
@@ -73,6 +73,11 @@ def _stops(counts: Floats, pure: Bools, depth: int, rules: Rules) -> Ints:
         [Stop.EMPTY, Stop.PURE, Stop.MAX_DEPTH, Stop.TOO_LIGHT],
         Stop.NOT,
     )
+
+
+def _compact(counts: Ints) -> Ints:
+    """In the smallest type that holds them, which deep in a tree is one byte."""
+    return counts.astype(np.min_scalar_type(-int(counts.max()) - 1))
 
 
 def _by_node(flow: Flow) -> Flow:

@@ -1,5 +1,6 @@
 """Pruning. Every method gives each node a cost as a leaf, and looks for the cheapest subtree."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -7,7 +8,8 @@ from functools import cached_property
 
 import numpy as np
 
-from dtnotes._exact import Exact, total
+from dtnotes._exact import Exact
+from dtnotes._exact.polynomial import combine
 
 from .arrays import Bools, Floats, Ints
 from .criteria import Criterion
@@ -54,6 +56,16 @@ class TrainingCost:
             return self.criterion.exact_cost(tuple(self.nodes.counts[node].tolist()))
         return Exact.of(float(self.floats[node]))
 
+    def exact_difference(self, these: list[int], those: list[int]) -> Exact:
+        """The cost of these nodes less the cost of those. Nodes with the same counts are worked out once."""
+        if not self.is_exact or self.criterion is None:
+            return Exact.of(
+                sum(map(Fraction, [*self.floats[these].tolist(), *(-self.floats[those]).tolist()]))
+            )
+        times = Counter(map(tuple, self.nodes.counts[these].tolist()))
+        times.subtract(map(tuple, self.nodes.counts[those].tolist()))
+        return Exact(combine((n, self.criterion.exact_cost(counts).top) for counts, n in times.items() if n))
+
 
 def cheapest(
     nodes: Nodes,
@@ -91,7 +103,7 @@ def with_penalty(cost: TrainingCost, alpha: Fraction, per: Fraction, *, strict: 
 
     def settle(verdicts: Verdicts, node: int) -> int:
         leaves = cost.nodes.leaves_under(node, verdicts.pruned)
-        break_even = (cost.exact(node) - total(map(cost.exact, leaves))) / (per * (len(leaves) - 1))
+        break_even = cost.exact_difference([node], leaves) / (per * (len(leaves) - 1))
         # An irrational α cannot be typed, so the float nearest to it stands for it.
         if float(break_even) == float(alpha):
             return 0

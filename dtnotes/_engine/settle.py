@@ -82,8 +82,8 @@ class Sample:
         elif split.chosen is not None:
             branch, width = np.isin(codes, split.chosen, invert=True).astype(np.int64), 2
         else:
-            present = sorted(set(codes.tolist()) - {MISSING})
-            branch, width = np.searchsorted(present, codes), len(present)
+            seen = np.bincount(codes[codes != MISSING], minlength=1) > 0
+            branch, width = (seen.cumsum() - 1).take(codes), int(seen.sum())
         branch[codes == MISSING] = width
         return Candidate(self, split, criterion, codes, branch, width)
 
@@ -157,7 +157,14 @@ class Candidate:
 
     def groups(self) -> list[list[int]]:
         """The codes that occur on each branch."""
-        return [np.unique(self.codes[self.branch == each]).tolist() for each in range(self.width)]
+        known = np.flatnonzero(self.codes != MISSING)
+        branch_of = np.full(int(self.codes.max(initial=0)) + 1, MISSING)
+        branch_of[self.codes.take(known)] = self.branch.take(known)
+        present = np.flatnonzero(branch_of != MISSING)
+        groups: list[list[int]] = [[] for _ in range(self.width)]
+        for code, branch in zip(present.tolist(), branch_of[present].tolist(), strict=True):
+            groups[branch].append(code)
+        return groups
 
 
 @lru_cache(maxsize=8192, typed=True)
@@ -176,6 +183,8 @@ def best_of(
     candidates: Sequence[Candidate], score: Callable[[Candidate], Exact], tolerance: float
 ) -> list[Candidate]:
     """All that share the highest score, in the order given."""
+    if len(candidates) == 1:
+        return list(candidates)
     least = max(map(score, candidates)) - tolerance
     return [candidate for candidate in candidates if score(candidate) >= least]
 

@@ -2,13 +2,14 @@
 
 import heapq
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
 
-from dtnotes._exact import Exact, total
+from dtnotes._exact import Exact
 
-from .arrays import Floats, Ints
+from .arrays import Floats, Ints, sort_with_order
 from .flow import Flow, predictions
 from .prune import Holdout, TrainingCost
 from .rules import TOLERANCE
@@ -46,10 +47,16 @@ class Links:
         """The least α at which a subtree is best: the cost that its step adds, per leaf that it removes."""
         if step == 0:
             return Exact.of(0)
-        nodes, exact = self.cost.nodes, self.cost.exact
-        cut = np.flatnonzero(self.step == step).tolist()
-        added = total(exact(node) - total(map(exact, nodes.children(node))) for node in cut)
-        return added / (float(nodes.weight[0]) * int(self.leaves[step - 1] - self.leaves[step]))
+        nodes, (order, bounds) = self.cost.nodes, self._by_step
+        cut = order[bounds[step] : bounds[step + 1]].tolist()
+        added = self.cost.exact_difference(cut, [child for node in cut for child in nodes.children(node)])
+        return added / (Fraction(nodes.weight[0]) * int(self.leaves[step - 1] - self.leaves[step]))
+
+    @cached_property
+    def _by_step(self) -> tuple[Ints, Ints]:
+        """The nodes in the order of their steps, and where each step begins."""
+        steps, order = sort_with_order(self.step)
+        return order, steps.searchsorted(np.arange(len(self) + 1))
 
     def validation_costs(self, holdout: Holdout) -> Floats:
         """Each subtree's errors, or squared error, on the validation rows."""

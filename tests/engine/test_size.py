@@ -1,0 +1,104 @@
+"""Many values, classes or ties cost no more memory, and no more slow work, than they must."""
+
+import tracemalloc
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import dtnotes as dt
+from dtnotes._engine import batch, settle
+from dtnotes._engine.arrays import Groups, distinct, sort_with_order
+
+from ..support import quietly
+
+MB = 2**20
+
+
+def words(codes):
+    return [f"v{code}" for code in codes]
+
+
+def table(rows, values, classes):
+    """A column of many values, one of few, and numbers that mostly decide the class."""
+    rng = np.random.default_rng(0)
+    x = rng.random(rows)
+    y = np.where(rng.random(rows) < 0.1, rng.integers(classes, size=rows), (x * classes).astype(int))
+    columns = {"many": words(rng.integers(values, size=rows)), "few": words(rng.integers(3, size=rows))}
+    return quietly(pd.DataFrame(columns | {"x": x, "y": words(y)}))
+
+
+def peak(work):
+    tracemalloc.start()
+    try:
+        return work(), tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+def test_the_peak_sees_numpys_arrays():
+    assert peak(lambda: np.ones(2 * MB).sum())[1] >= 16 * MB
+
+
+@pytest.mark.parametrize("learner", [dt.id3, dt.c45, dt.j48, dt.cart])
+@pytest.mark.parametrize(("values", "classes"), [(3000, 2), (3, 300), (2000, 200)])
+def test_many_values_and_many_classes_fit_in_little_memory(learner, values, classes):
+    """One table of floats by node, value and class for the last of these would take gigabytes."""
+    data = table(4000, values, classes)
+    tree, used = peak(lambda: learner(data, **({} if learner is dt.j48 else {"max_depth": 7})))
+    assert used < 60 * MB
+    assert tree.predict(data).size == 4000
+
+
+def test_the_working_can_list_the_subsets_of_thousands_of_values():
+    tree = dt.cart(table(8000, 8000, 2), max_depth=1)
+    str(dt.cart(dt.load("loan")).explain())  # so that importing SymPy is not counted
+    text, used = peak(lambda: str(tree.explain([])))
+    assert "many" in text
+    assert used < 40 * MB
+
+
+@pytest.mark.parametrize(
+    ("learner", "numeric", "regression"),
+    [
+        (dt.id3, False, False),
+        (dt.c45, False, False),
+        (dt.c45, True, False),
+        (dt.cart, True, False),
+        (dt.cart, True, True),
+    ],
+)
+def test_few_nodes_need_exact_numbers(learner, numeric, regression, monkeypatch):
+    """They are worked out one at a time, in Python."""
+    rng = np.random.default_rng(0)
+    x = rng.random((1500, 8)) if numeric else rng.integers(4, size=(1500, 8))
+    y = x[:, 0] + x[:, 1] + rng.normal(size=1500) * x.std()
+    frame = pd.DataFrame(x).add_prefix("x").astype(float if numeric else "category")
+    data = quietly(frame.assign(y=y if regression else y > np.median(y)))
+    calls, exact = [], settle.gain_of
+    monkeypatch.setattr(settle, "gain_of", lambda *arguments: calls.append(1) or exact(*arguments))
+    leaves = learner(data).leaves
+    assert len(calls) < leaves / 10
+
+
+@pytest.mark.parametrize("learner", [dt.id3, dt.c45, dt.j48, dt.cart])
+def test_the_size_of_a_batch_changes_no_tree_with_gaps(learner, monkeypatch):
+    rng = np.random.default_rng(1)
+    frame = pd.DataFrame(rng.integers(6, size=(400, 4))).add_prefix("x").mask(rng.random((400, 4)) < 0.1)
+    data = quietly(frame.assign(y=words(rng.integers(9, size=400))), categorical=["x0"])
+    together = str(learner(data))
+    monkeypatch.setattr(batch, "BATCH_ROWS", 40)
+    assert str(learner(data)) == together
+
+
+def test_a_light_group_does_not_inherit_the_rounding_of_a_heavy_one():
+    weights = np.array([1e5 + 0.1, 1e5 + 0.2, 1e-3, 2e-3, 4e-3])
+    sums = Groups(np.array([0, 0, 1, 1, 1])).before(weights)
+    assert sums.tolist() == pytest.approx([0, 1e5 + 0.1, 0, 1e-3, 3e-3], rel=1e-14, abs=0)
+
+
+@pytest.mark.parametrize("scale", [1, 1000, 2**60])
+def test_keys_of_any_size_are_sorted_and_numbered(scale):
+    keys = np.array([3, 1, 3, 0, 1]) * scale
+    assert sort_with_order(keys)[1].tolist() == [3, 1, 4, 0, 2]
+    assert [each.tolist() for each in distinct(keys)] == [[0, scale, 3 * scale], [2, 1, 2, 0, 1]]
