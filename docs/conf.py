@@ -25,7 +25,7 @@ mathjax_path = "mathjax/tex-svg-full.js"
 mathjax3_config = mathjax4_config = {"options": {"enableMenu": False}}
 
 html_theme = "sphinx_book_theme"
-html_theme_options = {"use_download_button": False, "use_fullscreen_button": False}
+html_theme_options = {"use_download_button": False, "use_fullscreen_button": False, "navbar_persistent": []}
 html_static_path = ["_static"]
 html_css_files = ["book.css"]
 html_copy_source = False

@@ -217,6 +217,7 @@ def test_the_language_is_set_after_the_imports_and_before_any_use():
     [
         ("0.420 on 15 rows", "15行，为0.420", True),
         ("a depth-2 tree, <span>&#36;</span>", '<b style="width:9em">深度为 2</b>，$', True),
+        (r"1 \\[0.5em] 2", r"1 \\[0.7em] 2", True),
         ("0.420", "0.42", False),
         ("it is −3", "为3", False),
         ("3, 3, 2", "3、2、2", False),

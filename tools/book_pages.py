@@ -94,6 +94,11 @@ def _escape_bars(app: Sphinx, what: str, name: str, item: object, options: objec
     lines[:] = "\n\n".join(map("\n".join, paragraphs)).split("\n")
 
 
+def _hide_constructors(app: Sphinx, what: str, *rest: object) -> tuple[str, None] | None:
+    """Functions make the package's objects, and the classes' own arguments are private."""
+    return ("", None) if what in ("class", "exception") else None
+
+
 def _mark_language(app: Sphinx, page: str, template: str, context: dict[str, Any], tree: object) -> None:
     """Browsers choose between Chinese and Japanese shapes of a character by the page's language."""
     if _is_chinese(page):
@@ -118,5 +123,6 @@ def setup(app: Sphinx) -> None:
     app.connect("source-read", _prepare_source)
     app.connect("doctree-read", _unlink_folders)
     app.connect("autodoc-process-docstring", _escape_bars)
+    app.connect("autodoc-process-signature", _hide_constructors)
     app.connect("html-page-context", _mark_language)
     app.add_search_language(Search)

@@ -1,7 +1,7 @@
 """The book, opened from its files with outside requests blocked."""
 
 import shutil
-from urllib.parse import unquote, urldefrag, urlsplit
+from urllib.parse import unquote, urlsplit
 
 import click
 import nbformat
@@ -48,7 +48,7 @@ def tab(browser):
         yield tab
         assert tab.blocked == []
         # Sphinx's search asks for excerpts, which a browser refuses to a page opened from a file.
-        assert [each for each in failures if not urldefrag(each).url.endswith(".html")] == []
+        assert [each for each in failures if not each.endswith((".html", "Failed to fetch"))] == []
 
 
 def typeset(page):

@@ -11,13 +11,14 @@ from .chapter import Problem
 
 # A minus counts where it is a sign, and not where it joins words, as in "depth-2".
 _NUMBER = re.compile(r"(?:(?<![A-Za-z0-9)}])[-−])?\d+(?:\.\d+)?")
+_LAYOUT = re.compile(r"<style.*?</style>|</?[a-z][^<>]*>|\\\\\[[\d.]+em\]", re.DOTALL)
 
 
 def _shown(output: NotebookNode) -> str:
     """Plain text comes last, since where pandas cuts or wraps it depends on the widths of the words."""
     data = output.get("data", {})
     if marked_up := data.get("text/markdown") or data.get("text/html"):
-        return html.unescape(re.sub(r"(?s)<style.*?</style>|</?[a-z][^<>]*>", " ", marked_up))
+        return html.unescape(_LAYOUT.sub(" ", marked_up))
     return output.get("text") or data.get("text/plain", "")
 
 
@@ -32,5 +33,5 @@ def differences(english: NotebookNode, chinese: NotebookNode) -> Iterator[Proble
     for cell in english.cells:
         here, there = _numbers(cell), others.get(cell.id, Counter())
         if here != there:
-            extra = [" ".join(each.elements()) or "nothing" for each in (here - there, there - here)]
+            extra = [" ".join(each) or "nothing" for each in (here - there, there - here)]
             yield Problem(cell.id, f"only the English output has {extra[0]}; only the Chinese has {extra[1]}")
