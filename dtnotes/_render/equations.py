@@ -62,5 +62,5 @@ def tex_rows(equation: Equation) -> list[str]:
 
 def as_tex(equations: Sequence[Equation], environment: str = "aligned") -> str:
     """Neighbouring equations as one aligned block."""
-    blocks = [f"{each.symbol.tex} &" + " \\\\\n&".join(tex_rows(each)) for each in equations]
-    return f"\\begin{{{environment}}}\n" + " \\\\[0.5em]\n".join(blocks) + f"\n\\end{{{environment}}}"
+    blocks = [f"{each.symbol.tex} &" + " \\\\[0.2em]\n&".join(tex_rows(each)) for each in equations]
+    return f"\\begin{{{environment}}}\n" + " \\\\[0.7em]\n".join(blocks) + f"\n\\end{{{environment}}}"

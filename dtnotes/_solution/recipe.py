@@ -17,6 +17,7 @@ ALGORITHMS = {"id3": "ID3", "c45": "C4.5", "j48": "J48", "cart": "CART"}
 # Beyond these, the working of every node would run to hundreds of pages.
 _MOST_ROWS = 1000
 _MOST_CANDIDATES = 1000
+_MOST_THRESHOLDS = 20_000
 
 
 @dataclass(frozen=True)
@@ -62,8 +63,14 @@ class Solution:
     @property
     def is_small(self) -> bool:
         """Whether to leave nothing out, unless told otherwise."""
-        data, splits = self.tables.training, int((~self.grown._grown.is_leaf).sum())
-        return len(data) <= _MOST_ROWS and splits * len(data.features) <= _MOST_CANDIDATES
+        data, nodes = self.tables.training, self.grown._grown
+        sizes = nodes.weight[~nodes.is_leaf]
+        numeric = sum(column.kind == "numeric" for column in data._columns)
+        return (
+            len(data) <= _MOST_ROWS
+            and len(sizes) * len(data.features) <= _MOST_CANDIDATES
+            and float(sizes.sum()) * numeric <= _MOST_THRESHOLDS
+        )
 
 
 def usual_algorithm(data: Dataset) -> str:

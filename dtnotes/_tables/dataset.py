@@ -25,8 +25,8 @@ class Dataset:
 
     A subset inherits the column kinds, the class order and the task.
 
-    >>> from dtnotes._tables import load
-    >>> loans = load("loan")
+    >>> import dtnotes as dt
+    >>> loans = dt.load("loan")
     >>> len(loans), loans.features, loans.target, loans.classes
     (15, ['age', 'has_job', 'owns_house', 'credit'], 'approved', ['no', 'yes'])
     """
@@ -72,8 +72,8 @@ class Dataset:
     def counts(self, feature: Name) -> pd.DataFrame:
         """How many rows of each class have each value of a feature, with margins.
 
-        >>> from dtnotes._tables import load
-        >>> load("loan").counts("owns_house").loc["no"].to_dict()
+        >>> import dtnotes as dt
+        >>> dt.load("loan").counts("owns_house").loc["no"].to_dict()
         {'no': 6, 'yes': 3, 'total': 9}
         """
         return count_table(self._columns[self._position(feature)], self._outcome)
@@ -81,8 +81,8 @@ class Dataset:
     def where(self, conditions: Mapping[Any, object]) -> "Dataset":
         """The rows that have the given value, or one of a list of values, in each column named.
 
-        >>> from dtnotes._tables import load
-        >>> len(load("loan").where({"owns_house": "no", "age": ["young", "old"]}))
+        >>> import dtnotes as dt
+        >>> len(dt.load("loan").where({"owns_house": "no", "age": ["young", "old"]}))
         7
         """
         if not isinstance(conditions, Mapping):
@@ -100,8 +100,8 @@ class Dataset:
     def rows(self, labels: Iterable[object] | Value) -> "Dataset":
         """The rows with these labels, in the order given.
 
-        >>> from dtnotes._tables import load
-        >>> load("play_tennis").rows(["D3", "D1"]).frame["Outlook"].tolist()
+        >>> import dtnotes as dt
+        >>> dt.load("play_tennis").rows(["D3", "D1"]).frame["Outlook"].tolist()
         ['Overcast', 'Sunny']
         """
         by_label: dict[str, list[int]] = {}
@@ -119,8 +119,8 @@ class Dataset:
     def bin(self, feature: Name, edges: Iterable[float] | float) -> "Dataset":
         """The same table with a numeric feature cut into ordered ranges. An edge goes to the low side.
 
-        >>> from dtnotes._tables import load
-        >>> load("regression").bin("x", [3, 7]).counts("x")["total"].to_dict()
+        >>> import dtnotes as dt
+        >>> dt.load("regression").bin("x", [3, 7]).counts("x")["total"].to_dict()
         {'≤ 3': 3, '4–7': 4, '> 7': 3, 'total': 10}
         """
         columns = list(self._columns)
@@ -131,8 +131,8 @@ class Dataset:
     def split(self, test_size: float = 0.3, seed: int = 0) -> tuple["Dataset", "Dataset"]:
         """Training rows and test rows, each class in proportion. A seed gives the same split everywhere.
 
-        >>> from dtnotes._tables import load
-        >>> train, test = load("iris").split(0.3, seed=0)
+        >>> import dtnotes as dt
+        >>> train, test = dt.load("iris").split(0.3, seed=0)
         >>> len(train), len(test)
         (105, 45)
         """

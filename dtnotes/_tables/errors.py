@@ -6,10 +6,10 @@ from collections.abc import Sequence
 class TableError(ValueError):
     """A table cannot be read, or does not hold what was asked for. The message says where, and the fix.
 
-    >>> from dtnotes._tables import load
+    >>> import dtnotes as dt
     >>> try:
-    ...     load("loan").counts("agee")
-    ... except TableError as error:
+    ...     dt.load("loan").counts("agee")
+    ... except dt.TableError as error:
     ...     print(error)
     There is no column "agee". Did you mean "age"?
     """

@@ -57,7 +57,8 @@ def load(
 
     What was assumed is in the result's `notes`. What is ambiguous raises TableError.
 
-    >>> days = load('''
+    >>> import dtnotes as dt
+    >>> days = dt.load('''
     ... sky    wind  walk
     ... sunny  3     yes
     ... rainy  7     no
