@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import total_ordering
+from functools import cached_property, total_ordering
 from typing import TypeAlias
 
 from .polynomial import ONE, Polynomial, approximate, combine, log2_of, multiply, sign
@@ -72,6 +72,9 @@ class Exact:
         return not self - other
 
     def __lt__(self, other: Operand) -> bool:
+        other = Exact.of(other)
+        if not math.isclose(self._float, other._float, rel_tol=1e-12, abs_tol=1e-300):
+            return self._float < other._float
         return sign((self - other).top) < 0
 
     def __hash__(self) -> int:
@@ -79,11 +82,21 @@ class Exact:
         return hash(float(self) if rational is None else rational)
 
     def __float__(self) -> float:
-        return float(self.approximation(25))
+        return self._float
+
+    @cached_property
+    def _float(self) -> float:
+        value = self.approximation(25)
+        try:
+            return float(value)
+        except OverflowError:
+            return math.inf if value > 0 else -math.inf
 
     @property
     def rational(self) -> Fraction | None:
         """The value as a fraction, if the logarithms cancel."""
+        if self.bottom == ONE:
+            return None if any(self.top) else Fraction(self.top.get((), 0))
         primes, coefficient = next(iter(self.bottom.items()))
         ratio = Fraction(self.top.get(primes, 0)) / coefficient
         return ratio if self.top == combine([(ratio, self.bottom)]) else None
@@ -93,7 +106,8 @@ class Exact:
         rational = self.rational
         if rational is not None:
             return rational
-        return approximate(self.top, digits) / approximate(self.bottom, digits)
+        top = approximate(self.top, digits)
+        return top if self.bottom == ONE else top / approximate(self.bottom, digits)
 
 
 def log2(number: Fraction | int | float) -> Exact:

@@ -37,8 +37,10 @@ def combine(weighted: Iterable[tuple[Fraction | int, Polynomial]]) -> Polynomial
     """The sum of weight × polynomial, with no zero coefficient left in it."""
     result: Polynomial = {}
     for weight, polynomial in weighted:
-        for primes, coefficient in polynomial.items():
-            result[primes] = result.get(primes, 0) + weight * coefficient
+        # Even times 1 and plus 0 are slow with Fractions.
+        terms = polynomial.items() if weight == 1 else [(p, weight * c) for p, c in polynomial.items()]
+        for primes, term in terms:
+            result[primes] = result[primes] + term if primes in result else term
     return {primes: coefficient for primes, coefficient in result.items() if coefficient}
 
 

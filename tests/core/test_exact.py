@@ -54,6 +54,10 @@ def test_numbers_that_agree_to_sixty_digits_are_told_apart():
     assert 0 < float(log2(3) - below) < 1e-60
 
 
+def test_numbers_outside_the_range_of_floats_are_ordered():
+    assert -log2(3) * 10**400 < 0 < log2(3) / 10**400 < log2(5) / 10**400 < 10**400 < log2(3) * 10**400
+
+
 def test_logarithms_that_cancel_leave_a_fraction():
     assert (log2(1024).rational, (log2(125) / log2(25)).rational, log2(3).rational) == (10, F(3, 2), None)
     assert hash(log2(8) / 2) == hash(F(3, 2))
