@@ -9,7 +9,7 @@ Read it in this order:
     multiway          splits with one branch per value, scored in floats
     cuts, subsets     two-way splits by a threshold or by groups of values, likewise
     search, scores    all features' searches, side by side
-    choice            the best feature for each node, in floats
+    choice, ties      the best feature for each node, in floats, and where floats are enough
     settle            the same choice in exact numbers, for close calls and for the working
     grow              level by level, with no recursion
     prune, weakest    bottom-up pruning, and the weakest-link sequence

@@ -14,10 +14,7 @@ from .scores import Scores
 from .search import search_all
 from .settle import Sample, best_by_gain, best_by_merit, decide, score
 from .splits import Split
-
-# So few rows allow so few gains that unequal ones are never within the margin, which a test proves by
-# listing them all. In such a node, gains that look equal are equal. Nearly all ties arise in them.
-FEW_ROWS = 16
+from .ties import is_clear_cut, is_small
 
 
 class _Ranking(NamedTuple):
@@ -66,7 +63,7 @@ def _rank(batch: Batch, scores: Scores, rules: Rules) -> _Ranking:
     nodes, margin, information = np.arange(batch.size), batch.margin, scores.split_information
     valid = eligible = scores.gain > -np.inf
     gain = np.where(valid, scores.gain, 0)
-    small, borderline = _is_small(batch), np.zeros(batch.size, dtype=bool)
+    small, borderline = is_small(batch, rules), np.zeros(batch.size, dtype=bool)
     # A ratio's rounding error grows with the node, as its denominator can be as small as two bits.
     window = np.where(batch.exact & rules.uses_ratio, margin, TOLERANCE)
 
@@ -93,7 +90,7 @@ def _rank(batch: Batch, scores: Scores, rules: Rules) -> _Ranking:
     stop = np.select([~valid.any(axis=0), shortfall > window], [Stop.NO_CANDIDATE, Stop.MIN_GAIN], Stop.NOT)
 
     # Where floats can tell that a feature has the very same scores as the winner, the first stands.
-    certain = small if rules.uses_ratio else small | _is_perfect(batch, gain[winner, nodes])
+    certain = small if rules.uses_ratio else small | is_clear_cut(batch, gain[winner, nodes])
     twin = certain & (abs(gain - gain[winner, nodes]) <= margin)
     if rules.uses_ratio:
         twin &= abs(information - information[winner, nodes]) <= margin
@@ -109,15 +106,3 @@ def _rank(batch: Batch, scores: Scores, rules: Rules) -> _Ranking:
     if rules.filters_by_mean:
         contenders |= valid & borderline
     return _Ranking(winner, stop, contenders, close, borderline)
-
-
-def _is_small(batch: Batch) -> Bools:
-    # A regression's gains can be anything, but two rows can be split in one way only.
-    small: Bools = (batch.entries <= (2 if batch.table.regression else FEW_ROWS)) & batch.complete
-    return small
-
-
-def _is_perfect(batch: Batch, gain: Floats) -> Bools:
-    """Whether a gain leaves every branch pure. A branch of whole rows that is not pure costs 1 or more."""
-    perfect: Bools = (gain > batch.cost - 0.5) & (not batch.table.regression)
-    return perfect & batch.complete

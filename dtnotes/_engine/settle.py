@@ -80,7 +80,9 @@ class Sample:
         if split.between is not None:
             branch, width = (codes > split.between[0]).astype(np.int64), 2
         elif split.chosen is not None:
-            branch, width = np.isin(codes, split.chosen, invert=True).astype(np.int64), 2
+            side = np.ones(self.table.features[split.feature].size, dtype=np.int64)
+            side[list(split.chosen)] = 0
+            branch, width = side.take(codes), 2
         else:
             seen = np.bincount(codes[codes != MISSING], minlength=1) > 0
             branch, width = (seen.cumsum() - 1).take(codes), int(seen.sum())

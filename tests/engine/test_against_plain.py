@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import dtnotes as dt
-from dtnotes._engine import batch
+from dtnotes._engine import batch, choice, ties
 
 from ..support import quietly
 from .plain import Grower, entropy, gini, variance
@@ -97,3 +97,15 @@ def test_the_trees_are_the_same_whatever_the_size_of_a_batch(name, gaps, monkeyp
 def test_the_comparison_can_fail(monkeypatch):
     monkeypatch.setitem(LEARNERS, "mixed up", (dt.c45, {}, {"impurity": entropy}))
     assert any(ours != plain for ours, plain in (both_trees("mixed up", seed, False) for seed in range(12)))
+
+
+@pytest.mark.parametrize("name", ["id3", "c45 by mean_gain", "c45 by ratio", "cart by entropy, subsets"])
+def test_exact_numbers_alone_find_the_same_trees(name, monkeypatch):
+    """True near-ties are too rare to meet by chance. With so wide a margin, most choices are close calls."""
+    for module in (batch, choice):
+        monkeypatch.setattr(module, "TOLERANCE", 0.02)
+    monkeypatch.setattr(ties, "FEW_ROWS", 0)
+    monkeypatch.setattr(choice, "is_clear_cut", lambda *_: False)
+    for seed in range(12):
+        ours, plain = both_trees(name, seed, gaps=False)
+        assert ours == plain, f"seed {seed}"

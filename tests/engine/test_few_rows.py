@@ -11,8 +11,8 @@ from itertools import pairwise
 
 import pytest
 
-from dtnotes._engine.choice import FEW_ROWS
 from dtnotes._engine.rules import TOLERANCE
+from dtnotes._engine.ties import FEW_ROWS, FEW_ROWS_FOR_GINI
 
 # Two gains that are each within two margins of the mean gain are taken to be equal.
 WIDEST = 4 * TOLERANCE * FEW_ROWS
@@ -65,6 +65,17 @@ def test_unequal_entropies_are_far_apart():
 
 def test_unequal_gini_indices_are_far_apart():
     assert least_gap(every_total(gini_cost, Fraction.__add__, FEW_ROWS)[FEW_ROWS]) > WIDEST
+
+
+@pytest.mark.parametrize("rows", range(2, FEW_ROWS_FOR_GINI + 1))
+def test_unequal_two_way_gini_indices_are_far_apart_in_larger_nodes(rows):
+    """With sides of l and r rows the cost is a whole number over l·r, whatever the classes."""
+    bottoms = [low * (rows - low) for low in range(1, rows)]
+    assert 1 / max(math.lcm(one, other) for one in bottoms for other in bottoms) > 4 * TOLERANCE * rows
+
+
+def test_rows_of_different_classes_have_a_whole_gini_cost():
+    assert [gini_cost((1,) * rows) for rows in range(1, 200)] == list(range(199))
 
 
 @pytest.mark.parametrize("rows", range(2, FEW_ROWS + 1))

@@ -81,6 +81,13 @@ def test_few_nodes_need_exact_numbers(learner, numeric, regression, monkeypatch)
     assert len(calls) < leaves / 10
 
 
+def test_a_class_for_each_row_ties_every_cut_and_needs_no_exact_numbers(monkeypatch):
+    monkeypatch.delattr(settle, "gain_of")
+    tree = dt.cart(quietly(pd.DataFrame({"x": np.arange(120) / 2, "y": words(range(120))})))
+    # The lowest threshold wins each time.
+    assert (tree.leaves, tree.depth) == (120, 119)
+
+
 @pytest.mark.parametrize("learner", [dt.id3, dt.c45, dt.j48, dt.cart])
 def test_the_size_of_a_batch_changes_no_tree_with_gaps(learner, monkeypatch):
     rng = np.random.default_rng(1)
