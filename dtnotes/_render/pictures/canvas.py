@@ -6,12 +6,14 @@ import re
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from io import BytesIO, StringIO
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
 
 import matplotlib
+import numpy as np
 from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
@@ -133,10 +135,15 @@ class Picture:
 
     def png(self) -> bytes:
         """With two pixels to each one of the page, so that it is crisp on a high-density screen."""
-        raw = BytesIO()
-        self._write(raw, "png", pil_kwargs={"compress_level": 0})
-        with Image.open(raw) as image:
-            return png.encode(image, _DPI)
+        # savefig would draw everything twice, the first time only to lay it out.
+        canvas, dpi = FigureCanvasAgg(self.figure), self.figure.get_dpi()
+        self.figure.set_dpi(_DPI)
+        try:
+            with matplotlib.rc_context(_SAVING):
+                canvas.draw()  # type: ignore[no-untyped-call]
+        finally:
+            self.figure.set_dpi(dpi)
+        return png.encode(Image.fromarray(np.asarray(canvas.buffer_rgba())), _DPI)  # type: ignore[no-untyped-call]
 
     def svg(self) -> str:
         """An `<svg>` element that can stand inside a page, and needs no font."""
@@ -149,12 +156,13 @@ class Picture:
         look = 'stroke-linejoin="round" style="max-width:100%;height:auto"'
         return f'{opening} role="img" {look}><title>{_escaped(self.description)}</title>{rest.rstrip()}'
 
+    @cached_property
     def _base64(self) -> str:
         return base64.b64encode(self.png()).decode("ascii")
 
     def html(self) -> str:
         """An `<img>` element that holds its own data."""
-        return self._element(self._base64())
+        return self._element(self._base64)
 
     def _element(self, image: str) -> str:
         return (
@@ -178,7 +186,7 @@ class Picture:
         self, include: object = None, exclude: object = None
     ) -> tuple[dict[str, str], dict[str, object]]:
         # JupyterLab takes alt text only from HTML, and the book only from the metadata.
-        image = self._base64()
+        image = self._base64
         return (
             {"image/png": image, "text/html": self._element(image), "text/plain": self.description},
             {"image/png": {"width": self._width, "alt": self.description}},
