@@ -257,3 +257,10 @@ def test_a_spreadsheets_errors_are_gaps_among_numbers(times):
     data = load("x,y\n" + "1.5,p\n#DIV/0!,q\n#DIV/0!,q\n2,p\n" * times)
     assert data.frame["x"].fillna(0).tolist() == [1.5, 0, 0, 2] * times
     assert f"Missing values: {2 * times} in x." in data.notes
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "gbk", "big5"])
+@pytest.mark.parametrize("shift", range(3))
+def test_a_file_longer_than_the_sample_that_tells_its_encoding(encoding, shift):
+    text = "天氣" + "x" * shift + ",出門\n" + "晴天很好,可以\n下雨了,不要\n" * 20_000
+    assert load_bytes(text.encode(encoding), "t.csv").classes == ["不要", "可以"]
