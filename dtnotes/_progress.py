@@ -22,6 +22,9 @@ class _NotebookLine:
         if text.strip():
             self._handle.update({"text/plain": text.strip()}, raw=True)
 
+    def isatty(self) -> bool:
+        return True
+
     def flush(self) -> None:
         pass
 
@@ -37,8 +40,9 @@ def _open_bar(title: object, stack: ExitStack) -> Any:
         file = _NotebookLine()
         stack.callback(file.clear)
     look = "{desc}: {percentage:3.0f}% |{bar:30}|"
+    # With disable=None there is no bar in a file or a pipe, where it could not be wiped.
     return stack.enter_context(
-        tqdm(total=1.0, desc=str(title), bar_format=look, file=file, leave=False, miniters=0)
+        tqdm(total=1.0, desc=str(title), bar_format=look, file=file, leave=False, miniters=0, disable=None)
     )
 
 

@@ -9,8 +9,9 @@ Read it in this order:
     multiway          splits with one branch per value, scored in floats
     cuts, subsets     two-way splits by a threshold or by groups of values, likewise
     search, scores    all features' searches, side by side
-    choice, ties      the best feature for each node, in floats, and where floats are enough
+    ranking, ties     the best feature for each node, in floats, and whether floats are enough
     settle            the same choice in exact numbers, for close calls and for the working
+    choice            floats first, then exact numbers where needed
     grow              level by level, with no recursion
     prune, weakest    bottom-up pruning, and the weakest-link sequence
     weka, weka_prune  where J48 departs from all of the above

@@ -16,6 +16,15 @@ from .rules import TOLERANCE, Rules
 from .splits import Split
 from .table import MISSING, Table
 
+# A row with a gap goes down every branch, and thousands of branches multiply such rows past any memory.
+MOST_SHARES = 20_000_000
+
+
+class TooManySharesError(ValueError):
+    def __init__(self, feature: int) -> None:
+        super().__init__(feature)
+        self.feature = feature
+
 
 def grow(table: Table, rules: Rules, progress: Callable[[float], None] = lambda share: None) -> Nodes:
     """`progress` is told now and then what share of the rows has come to rest in leaves."""
@@ -42,9 +51,9 @@ def grow(table: Table, rules: Rules, progress: Callable[[float], None] = lambda 
         flow = flow[(stop == Stop.NOT)[flow.node]]
         questions = make_questions(table, rules, splits, flow, size)
         levels.append((questions, stop, _compact(counts) if flow.weight is None else counts))
-        flow = descend(
-            flow, questions.answer(table.cells, flow.row, flow.node), starts(questions.width), questions.width
-        )
+        branch = questions.answer(table.cells, flow.row, flow.node)
+        _check_shares(questions, flow.node[branch == MISSING])
+        flow = descend(flow, branch, starts(questions.width), questions.width)
         size = int(questions.width.sum())
 
     all_questions, stops, all_counts = zip(*levels, strict=True)
@@ -73,6 +82,12 @@ def _stops(counts: Floats, pure: Bools, depth: int, rules: Rules) -> Ints:
         [Stop.EMPTY, Stop.PURE, Stop.MAX_DEPTH, Stop.TOO_LIGHT],
         Stop.NOT,
     )
+
+
+def _check_shares(questions: Questions, gaps_at: Ints) -> None:
+    shares = questions.width[gaps_at]
+    if shares.sum() > MOST_SHARES:
+        raise TooManySharesError(int(np.bincount(questions.feature[gaps_at], shares).argmax()))
 
 
 def _compact(counts: Ints) -> Ints:

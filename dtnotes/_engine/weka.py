@@ -101,8 +101,8 @@ def contest(batch: Batch, scores: Scores) -> Contest:
 
 def _kept_cut(splits: Splits, first: int, listed: int, weight: float) -> int:
     """Going upwards, a cut replaces the one held only if it is clearly better."""
-    kept = first
-    for option in range(first + 1, first + listed):
-        if splits.gain[option] > splits.gain[kept] + TOLERANCE * weight:
+    gains, kept, clearly = splits.gain[first : first + listed].tolist(), 0, float(TOLERANCE * weight)
+    for option, gain in enumerate(gains):
+        if gain > gains[kept] + clearly:
             kept = option
-    return kept
+    return first + kept

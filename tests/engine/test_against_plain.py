@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import dtnotes as dt
-from dtnotes._engine import batch, choice, ties
+from dtnotes._engine import batch, ranking, ties
 
 from ..support import quietly
 from .plain import Grower, entropy, gini, variance
@@ -48,7 +48,11 @@ def random_table(rng, regression, gaps):
         columns[f"f{number}"] = cells[:1] + [None if rng.random() < rate else cell for cell in cells[1:]]
     targets = NUMBERS[: rng.choice([2, 3, 20])] if regression else "pqrstuvwxyz"[: rng.choice([2, 2, 3, 11])]
     columns["y"] = rng.choices(targets, [rng.choice([1, 8]) for _ in targets], k=size)
-    return kinds, [dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True)]
+    rows = [dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True)]
+    if rng.random() < 0.2:
+        # Each row once with every target, so that every gain is zero, and looks a little above or below.
+        rows = [row | {"y": y} for row in rows[:9] for y in targets[:3]]
+    return kinds, rows
 
 
 def loaded(kinds, rows):
@@ -102,10 +106,10 @@ def test_the_comparison_can_fail(monkeypatch):
 @pytest.mark.parametrize("name", ["id3", "c45 by mean_gain", "c45 by ratio", "cart by entropy, subsets"])
 def test_exact_numbers_alone_find_the_same_trees(name, monkeypatch):
     """True near-ties are too rare to meet by chance. With so wide a margin, most choices are close calls."""
-    for module in (batch, choice):
+    for module in (batch, ranking):
         monkeypatch.setattr(module, "TOLERANCE", 0.02)
     monkeypatch.setattr(ties, "FEW_ROWS", 0)
-    monkeypatch.setattr(choice, "is_clear_cut", lambda *_: False)
+    monkeypatch.setattr(ranking, "is_clear_cut", lambda *_: False)
     for seed in range(12):
         ours, plain = both_trees(name, seed, gaps=False)
         assert ours == plain, f"seed {seed}"

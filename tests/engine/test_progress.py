@@ -2,6 +2,7 @@
 
 import itertools
 import signal
+import sys
 from types import SimpleNamespace
 
 import nbformat
@@ -15,7 +16,8 @@ from dtnotes._engine import grow
 TITLE = "Growing the tree"
 
 
-def clock(monkeypatch, times):
+def clock(monkeypatch, times, terminal=True):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
     monkeypatch.setattr(_progress, "time", SimpleNamespace(monotonic=times.__next__))
 
 
@@ -40,6 +42,12 @@ def test_a_longer_one_shows_a_bar_and_wipes_it(learner, monkeypatch, capsys):
     out, err = capsys.readouterr()
     assert TITLE in err
     assert (out, last_line(err)) == ("", "")
+
+
+def test_a_log_file_gets_no_bar(monkeypatch, capsys):
+    clock(monkeypatch, itertools.count(step=2.1), terminal=False)
+    dt.cart(dt.load("iris"))
+    assert capsys.readouterr() == ("", "")
 
 
 def test_the_share_done_only_rises():

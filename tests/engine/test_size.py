@@ -1,13 +1,14 @@
 """Many values, classes or ties cost no more memory, and no more slow work, than they must."""
 
 import tracemalloc
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import dtnotes as dt
-from dtnotes._engine import batch, settle
+from dtnotes._engine import batch, grow, settle
 from dtnotes._engine.arrays import Groups, distinct, sort_with_order
 
 from ..support import quietly
@@ -48,6 +49,22 @@ def test_many_values_and_many_classes_fit_in_little_memory(learner, values, clas
     tree, used = peak(lambda: learner(data, **({} if learner is dt.j48 else {"max_depth": 7})))
     assert used < 60 * MB
     assert tree.predict(data).size == 4000
+
+
+def test_gaps_shared_among_too_many_branches_are_refused_before_the_memory_is_spent():
+    """5,000 rows with a gap, in 5,000 branches each."""
+    frame = pd.DataFrame({"same": "a", "town": words(range(5000)) + [None] * 5000, "y": ["p", "q"] * 5000})
+    data = quietly(frame)
+    training = dt.id3(data, max_depth=0)._training
+
+    def refused():
+        with pytest.raises(grow.TooManySharesError) as refusal:
+            grow.grow(training.table, replace(training.rules, max_depth=None))
+        return refusal.value.feature
+
+    feature, used = peak(refused)
+    assert data.features[feature] == "town"
+    assert used < 10 * MB
 
 
 def test_the_working_can_list_the_subsets_of_thousands_of_values():
