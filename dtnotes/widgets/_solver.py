@@ -24,6 +24,7 @@ from dtnotes._working.table import table_steps
 
 from ._panel import Panel, View, button, dropdown, labelled, row
 
+_MOST_TICKS = 100
 _ENCODINGS = ("utf-8", "utf-16", "gbk", "big5", "cp1252")
 _NOTICE = "border-left:4px solid #e69f00;padding:0.2em 0.8em;margin:0.4em 0;line-height:1.5"
 _LINK = "color:var(--jp-content-link-color,#0072b2);text-decoration:underline"
@@ -41,8 +42,26 @@ def solver(data: "Dataset | pd.DataFrame | str | os.PathLike[str] | None" = None
     return Panel(say("solver.about"), desk.controls, desk.view)
 
 
-def _several(label: object) -> Any:
-    return ipywidgets.SelectMultiple(rows=4, layout={"width": "auto", "min_width": "16em"}, **labelled(label))
+def _checkbox(label: object) -> Any:
+    return ipywidgets.Checkbox(indent=False, layout={"width": "auto"}, **labelled(label))
+
+
+class _Ticks(ipywidgets.Box, ipywidgets.ValueWidget):  # type: ignore[misc]
+    """A box to tick for each column. In a list, JupyterLab would keep the arrow keys for itself."""
+
+    def __init__(self, label: object) -> None:
+        super().__init__(value=(), layout={"flex_flow": "row wrap", "grid_gap": "0 1em"})
+        self._label = ipywidgets.HTML(f"<strong>{escape(plain(label))}</strong>")
+
+    def offer(self, names: Sequence[Name]) -> None:
+        boxes = {name: _checkbox(name) for name in names[:_MOST_TICKS]}
+
+        def ticked(change: object) -> None:
+            self.value = tuple(name for name, box in boxes.items() if box.value)
+
+        for box in boxes.values():
+            box.observe(ticked, "value")
+        self.children, self.value = [self._label, *boxes.values()], ()
 
 
 class _Desk:
@@ -68,7 +87,7 @@ class _Desk:
         )
         self._target = dropdown(say("solver.target"), [])
         self._algorithm = dropdown(say("solver.algorithm"), [(name, key) for key, name in ALGORITHMS.items()])
-        self._categorical, self._ignore = _several(say("solver.categorical")), _several(say("solver.ignore"))
+        self._categorical, self._ignore = _Ticks(say("solver.categorical")), _Ticks(say("solver.ignore"))
         self._index = dropdown(say("solver.index"), [])
         encodings = [(say("solver.detected"), ""), *((name, name) for name in _ENCODINGS)]
         self._encoding = dropdown(say("solver.encoding"), encodings)
@@ -83,12 +102,19 @@ class _Desk:
         self._text.observe(self._pasted, "value")
         self._upload.observe(self._uploaded, "value")
         self._format.observe(lambda _: setattr(self._link, "value", ""), "value")
-        more = [row(self._categorical, self._ignore), row(self._index, self._sheet, self._encoding)]
+        # An Accordion cannot be opened from the keyboard.
+        more, opened = (
+            [self._categorical, self._ignore, row(self._index, self._sheet, self._encoding)],
+            _checkbox(say("solver.more")),
+        )
+        folded = ipywidgets.VBox(more, layout={"display": "none", "margin": "0 0 0.5em 1.5em"})
+        opened.observe(lambda _: setattr(folded.layout, "display", None if opened.value else "none"), "value")
         self.controls = [
             self._text,
             # The text is sent when the cursor leaves it, so this button has only to be there to click.
             row(button(say("solver.solve"), lambda: None), self._upload, self._target, self._algorithm),
-            ipywidgets.Accordion([ipywidgets.VBox(more)], titles=[plain(say("solver.more"))]),
+            opened,
+            folded,
             row(self._format, button(say("solver.make_file"), self._make_file), self._link),
             self._notices,
             self._working,
@@ -175,10 +201,11 @@ class _Desk:
         if names == self._names:
             return
         self._names, columns = names, [(str(name), name) for name in names if name != ""]
-        self._target.options = self._categorical.options = self._ignore.options = columns
+        self._target.options = columns
         self._index.options = [plain(say("solver.detected")), plain(say("solver.none")), *dict(columns)]
         self._target.index, self._index.index = len(columns) - 1, 0
-        self._categorical.index = self._ignore.index = ()
+        for ticks in (self._categorical, self._ignore):
+            ticks.offer([name for _, name in columns])
 
     def _make_file(self) -> None:
         if self._solution is None:

@@ -41,6 +41,12 @@ def upload(panel, path):
     of_kind(panel, ipywidgets.FileUpload).value = [file]
 
 
+def tick(panel, label, column):
+    rows = (each for each in descendants(panel) if len(getattr(each, "children", ())) > 1)
+    boxes = next(row for row in rows if getattr(row.children[0], "value", "") == f"<strong>{label}</strong>")
+    control(boxes, column).value = True
+
+
 def download(panel):
     control(panel, "Make the file").click()
     link = dict(page(panel).attributes)
@@ -86,10 +92,10 @@ def test_an_error_is_a_message_and_can_be_mended():
     assert "img" not in page(panel).tags
     control(panel, "Make the file").click()
     assert "no solution yet" in page(panel).text
-    control(panel, "categorical").value = ["heat"]
+    tick(panel, "categorical", "heat")
     assert "7O" in page(panel).cells
     assert "Warning: " in page(panel).text
-    control(panel, "ignore").value = ["a"]
+    tick(panel, "ignore", "a")
     assert "heat = 7O" in page(panel).cells
     assert "Warning: " not in page(panel).text
 
@@ -99,6 +105,15 @@ def test_one_pasted_line_is_never_a_path(text, message):
     panel = solver()
     paste(panel, text)
     assert message in page(panel).text
+
+
+def test_the_reading_options_are_folded_away_at_first():
+    panel = solver()
+    opened = control(panel, "Change how the table is read")
+    folded = panel.children[panel.children.index(opened) + 1]
+    assert folded.layout.display == "none"
+    opened.value = True
+    assert folded.layout.display is None
 
 
 def test_row_labels():
