@@ -1,8 +1,13 @@
 """Operating any widget as a student without a mouse would."""
 
+from dtnotes._messages import LANGUAGES, say, speaking
+
 from . import checks
 
-_CONTROLS = "select, .noUi-handle, button:not(.mod-active), textarea, input:not([type=file])"
+# An upload opens the system's own dialogue, so it has a test of its own.
+_CONTROLS = (
+    "select, .noUi-handle, button:not(.widget-upload), textarea, input, .jupyter-widget-Collapse-header"
+)
 _MOST_CHOICES = 6
 
 # Follows each message from a control until the kernel is done with it, and the page has had the replies.
@@ -26,7 +31,8 @@ _LISTEN = """() => {
 _DESCRIBE = """control => ({
     kind: control.matches(".noUi-handle") ? "slider" : control.type,
     name: control.closest(".widget-inline-hbox")?.querySelector("label")?.textContent || control.textContent,
-    usable: control.checkVisibility() && !control.closest(":disabled, [disabled]"),
+    usable: control.checkVisibility() &&
+        !control.closest(":disabled, [disabled], .widget-toggle-buttons .mod-active"),
     reachable: control.tabIndex >= 0,
     choice: control.selectedIndex,
     choices: control.options?.length,
@@ -43,14 +49,19 @@ def _moves(control):
         others = [choice for choice in range(control["choices"]) if choice != control["choice"]]
         return [["Space", "Home", *["ArrowDown"] * choice, "Enter"] for choice in others[:_MOST_CHOICES]]
     if control["kind"] in ("text", "textarea"):
-        return [["End", "1", "Enter", "Tab"]]
+        return [["ControlOrMeta+Home", "End", "1", "Tab"]]
+    if control["kind"] == "select-multiple":
+        return [["Home"]]
     return [["ArrowUp", "Tab"]] if control["kind"] == "number" else [["Space"]]
 
 
 def view_of(panel):
-    """MathJax numbers its elements as it goes, so two drawings of one state differ in their HTML."""
-    return panel.evaluate("""panel => [...panel.querySelectorAll(".dtnotes-view")]
-        .flatMap(view => [view.textContent, ...[...view.querySelectorAll("img")].map(image => image.src)])""")
+    """Not its HTML: MathJax numbers its elements as it goes, so two drawings of one state differ there."""
+    return panel.evaluate("""panel => [
+        ...[...panel.querySelectorAll(".widget-html, .widget-htmlmath")].map(view => view.textContent),
+        ...[...panel.querySelectorAll("img")].map(image => image.src),
+        [...panel.querySelectorAll("select, input")].filter(control => control.checkVisibility()).length,
+    ]""")
 
 
 def press(notebook, control, keys):
@@ -64,28 +75,51 @@ def press(notebook, control, keys):
     notebook.wait_until_drawn()
 
 
+def _only_sends_text(name):
+    """The solver's text is sent when the cursor leaves it, and its button is just somewhere to go."""
+    for language in LANGUAGES:
+        with speaking(language):
+            if name == str(say("solver.solve")):
+                return True
+    return False
+
+
+def _work(notebook, panel, control, about):
+    """Whether the view changed, and the faults of the state that it came to."""
+    before = view_of(panel)
+    for keys in _moves(about):
+        press(notebook, control, keys)
+        if changed := view_of(panel) != before:
+            break
+    faults = [*checks.faults(panel).items(), *notebook.page.evaluate("traffic.errors.splice(0)")]
+    # These may have switched other controls off, or made the table unreadable.
+    if about["kind"] == "checkbox":
+        press(notebook, control, ["Space"])
+    elif about["kind"] == "text":
+        press(notebook, control, ["End", "Backspace", "Tab"])
+    return changed, faults
+
+
 def operate(notebook, panel):
-    """Work every control in turn, and list what is wrong with any of them or with a state on the way."""
-    found, operated, controls = [], 0, panel.locator(_CONTROLS)
-    position = -1
-    while (position := position + 1) < controls.count():
-        control = controls.nth(position).element_handle()
+    """Work every control in turn, and list what is wrong with any of them or with a state on the way.
+
+    One that does nothing at first, as Back does, gets another turn whenever a later one has done something.
+    """
+    found, idle, tried = [], [], {}
+
+    def has_effect(control):
         about = control.evaluate(_DESCRIBE)
-        if not about["usable"] or not (moves := _moves(about)):
-            continue
-        operated, before = operated + 1, view_of(panel)
-        for keys in moves:
-            press(notebook, control, keys)
-            if view_of(panel) != before:
-                break
-        else:
-            # What is typed may wait for a button.
-            if about["kind"] not in ("text", "textarea"):
-                found.append(f"{about['name']}: the view did not change")
+        if not about["usable"] or not _moves(about) or _only_sends_text(about["name"]):
+            return False
         if not about["reachable"]:
             found.append(f"{about['name']}: Tab skips it")
-        faults = [*checks.faults(panel).items(), *notebook.page.evaluate("traffic.errors.splice(0)")]
-        found += [f"{about['name']}: {fault}" for fault in faults]
-        if about["kind"] == "checkbox":
-            press(notebook, control, ["Space"])  # since it may have switched other controls off
-    return found if operated else ["There is no control to operate."]
+            return False
+        tried[control] = about["name"]
+        changed, faults = _work(notebook, panel, control, about)
+        found.extend(f"{about['name']}: {fault}" for fault in faults)
+        return changed
+
+    for control in panel.locator(_CONTROLS).element_handles():
+        idle = [each for each in idle if not has_effect(each)] if has_effect(control) else [*idle, control]
+    found += [f"{tried[control]}: the view did not change" for control in idle if control in tried]
+    return found if tried else ["There is no control to operate."]

@@ -1,5 +1,7 @@
 """Every chapter of both editions, in a real JupyterLab."""
 
+from pprint import pformat
+
 import nbformat
 import pytest
 
@@ -45,7 +47,8 @@ def test_it_can_be_read_untrusted_without_running_it(visit):
 
 
 def test_it_runs_and_reads_well(notebook):
-    assert checks.faults(notebook.root) == {}
+    found = checks.faults(notebook.root)
+    assert found == {}, pformat(found)
     prompts = notebook.root.locator(".jp-CodeCell .jp-InputPrompt").all_inner_texts()
     assert prompts[0] == "[1]:"
     assert "[*]:" not in prompts
@@ -55,9 +58,9 @@ def test_it_runs_and_reads_well(notebook):
 def test_its_widgets_answer_to_the_keyboard(notebook, chapter):
     found = {}
     for stored, cell in zip(nbformat.read(chapter, as_version=4).cells, notebook.cells.all(), strict=True):
-        panels = cell.locator(".dtnotes-panel").all()
+        panels = cell.locator(".dtnotes-panel:not(.dtnotes-panel *)").all()
         if stored.cell_type == "code" and "dt.widgets." in stored.source and not panels:
             found[stored.source] = ["No widget is live."]
         if faults := [fault for panel in panels for fault in operate(notebook, panel)]:
             found[stored.source] = faults
-    assert found == {}
+    assert found == {}, pformat(found)

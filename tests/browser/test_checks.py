@@ -41,7 +41,7 @@ FAULTS = [
 WIDGETS = {
     "panel(str)": [],
     "panel(lambda n: 'the same')": ["n: the view did not change"],
-    "panel(lambda n: {1: 'first'}[n])": ["n: the view did not change", "n: KeyError: 2"],
+    "panel(lambda n: {1: 'first'}[n])": ["n: KeyError: 2", "n: the view did not change"],
     "Panel('A toy.', [], lambda: View([]))": ["There is no control to operate."],
 }
 REFUSING = "panel(lambda n: 'fine' if n == 1 else int('$two$'))"
@@ -65,7 +65,8 @@ def test_a_fault_is_found(notebook, position):
 @pytest.mark.parametrize(("position", "code"), list(enumerate(WIDGETS)))
 def test_a_dead_or_failing_widget_is_found(notebook, position, code):
     panel = notebook.root.locator(".dtnotes-panel").nth(position)
-    assert operate(notebook, panel)[:2] == WIDGETS[code]
+    found = operate(notebook, panel)
+    assert found[:1] + found[1:][-1:] == WIDGETS[code]
 
 
 def test_a_widget_shows_a_refusal_in_place_of_its_last_answer(notebook):
