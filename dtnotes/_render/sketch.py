@@ -7,6 +7,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from .pictures.palette import class_colour
+
 
 @dataclass(frozen=True, eq=False)
 class Histogram:
@@ -47,3 +49,4 @@ class Sketch:
     classes: tuple[str, ...]
     box: Callable[[int], Box]
     description: str  # the alt text
+    colour: Callable[[int], str] = class_colour  # of a class, by its position

@@ -1,6 +1,6 @@
 """From a tree to what its picture shows."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -14,10 +14,12 @@ from dtnotes._working.schema import Schema
 from dtnotes._working.training import Training
 from dtnotes._working.wording import rows_text
 
+from .pictures.palette import colours_of
 from .sketch import Box, Histogram, Sketch
 
 LABELLED_TABLE = 20  # the leaves of a tree name their rows if the table has no more than this
 MOST_COUNTS = 4
+MOST_SHARED = 2  # rows with a gap, which a leaf lists with their weights
 
 
 def describe(schema: Schema, nodes: Nodes) -> str:
@@ -59,10 +61,8 @@ class Sketcher:
             absent.extend(extra)
             return replace(made, children=(*made.children, *range(first, first + len(extra))))
 
-        schema = self.schema
-        return Sketch(
-            str(schema.target.name), tuple(map(str, schema.classes)), box, describe(schema, self.nodes)
-        )
+        target, description = self.schema.target, describe(self.schema, self.nodes)
+        return Sketch(str(target.name), tuple(map(str, target.values)), box, description, colours_of(target))
 
     def _box(self, node: int) -> Box:
         schema, nodes = self.schema, self.nodes
@@ -94,8 +94,14 @@ class Sketcher:
         if self.training is None or len(self.training.data) > LABELLED_TABLE or not self.nodes.weight[node]:
             return ""
         flow = sample_at(self.training.table, self.nodes, node).flow
-        labels: Sequence[object] = list(self.training.data._labels[np.sort(flow.row[flow.weights == 1])])
-        return ", ".join(map(str, labels))
+        labels = self.training.data._labels
+        whole = [str(label) for label in labels[np.sort(flow.row[flow.weights == 1])]]
+        shared = flow[flow.weights < 1]
+        parts = [
+            f"{labels[row]}×{count_text(weight)}"
+            for row, weight in sorted(zip(shared.row.tolist(), shared.weights.tolist(), strict=True))
+        ]
+        return ", ".join(whole + (parts if len(parts) <= MOST_SHARED else ["…"]))
 
     def _histogram(self, node: int) -> Histogram | None:
         questions, training = self.nodes.questions, self.training

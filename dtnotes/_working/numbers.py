@@ -64,7 +64,8 @@ def score_text(value: Exact, digits: int, *, as_fraction: bool = False) -> str:
     rational = value.rational
     if as_fraction and rational is not None and 1 < rational.denominator <= LONGEST_DENOMINATOR:
         return f"{rational} {'≈' if decimals(value, digits)[1] else '='} {figure_text(value, digits)}"
-    return format(rounded(value, digits), "f").replace("-", "−") if value else "0"
+    whole = rational is not None and rational.denominator == 1
+    return format(rounded(value, 0 if whole else digits), "f").replace("-", "−")
 
 
 def recognised(count: Count) -> Count:

@@ -77,13 +77,16 @@ def curves(numbers: Numbers, *, x_label: str = "", y_label: str = "", mark: obje
     lines = []
     for position, y in enumerate(frame.to_numpy().T):
         colour, dashes = _PENS[position % len(_PENS)]
-        dots = "o" if len(frame) <= _FEW_POINTS else ""
-        lines += ax.plot(x, y, color=colour, ls=dashes, lw=1.8, marker=dots, ms=3.5)
+        known = ~np.isnan(y)
+        dots = "o" if known.sum() <= _FEW_POINTS else ""
+        lines += ax.plot(x[known], y[known], color=colour, ls=dashes, lw=1.8, marker=dots, ms=3.5)
     if mark is not None:
         at = float(mark) if numeric else float(list(frame.index).index(mark))  # type: ignore[arg-type]
         ax.axvline(at, color=MUTED, lw=0.8)
-        for line, y in zip(lines, frame.to_numpy().T, strict=True):
-            ax.plot(at, np.interp(at, x, y), "o", color=line.get_color(), ms=9, mec="white", clip_on=False)
+        for line in lines:
+            across, up = np.asarray(line.get_data())
+            height = np.interp(at, across, up, left=np.nan, right=np.nan)
+            ax.plot(at, height, "o", color=line.get_color(), ms=9, mec="white", clip_on=False)
     ax.grid(axis="y", color=FAINT, lw=0.5)
     if len(lines) > 1:
         key(figure, lines, list(frame.columns))

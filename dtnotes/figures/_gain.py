@@ -9,7 +9,7 @@ from dtnotes._engine.criteria import ENTROPY, x_log_x
 from dtnotes._messages import Joined, say
 from dtnotes._render.pictures.canvas import Picture, new_figure
 from dtnotes._render.pictures.fonts import ems
-from dtnotes._render.pictures.palette import INK, LINE, MUTED, NEUTRAL, PAPER, WASH
+from dtnotes._render.pictures.palette import INK, LINE, MUTED, NEUTRAL, PAPER, tint
 from dtnotes._subjects import subject_of
 from dtnotes._tables import Dataset, Name, TableError
 from dtnotes._working.numbers import figure_text
@@ -32,7 +32,7 @@ def _draw_areas(ax: Axes, partition: Partition, room: float) -> object:
     heights = [float(impurity(ENTROPY, part)) for part in partition.parts]
     before, after = impurity(ENTROPY, partition.known), partition.remaining(ENTROPY)
     centres = widths.cumsum() - widths / 2
-    ax.axhspan(0, float(before), color=WASH, zorder=0)
+    ax.axhspan(0, float(before), color=tint(NEUTRAL, 0.22), zorder=0)
     ax.axhline(float(before), color=INK, ls="--", lw=1)
     ax.stairs(heights, [0, *widths.cumsum()], fill=True, color=NEUTRAL)
     ax.vlines(widths.cumsum()[:-1][:40], 0, heights[:-1][:40], color=PAPER, lw=1.5)
@@ -44,7 +44,7 @@ def _draw_areas(ax: Axes, partition: Partition, room: float) -> object:
     ax.set_xticks(list(labels), list(labels.values()))
     ax.tick_params(axis="x", length=0)
     ax.set_xlim(0, 1)
-    area = say("figures.area", area=figure_text(after))
+    area = say("figures.area", left=figure_text(after), gain=figure_text(before - after))
     ax.set_title(f"{fitted(partition.feature, room - 2)}\n{area}", fontsize=SIZE, color=INK)
     return say(
         "figures.areas_of", feature=partition.feature, after=figure_text(after), before=figure_text(before)
@@ -90,25 +90,27 @@ def gain_gap(data: Dataset | pd.DataFrame, feature: Name) -> Picture:
     partition = _partition(data, feature)
     figure = new_figure(5.6, 3.1)
     ax = quiet(
-        figure.add_subplot(), say("figures.share_of", name=data.classes[1]), say("figures.entropy_bits")
+        figure.add_subplot(), say("figures.share_of", name=data.classes[0]), say("figures.entropy_bits")
     )
     shares = np.linspace(0, 1, 201)
     ax.plot(shares, -x_log_x(shares) - x_log_x(1 - shares), color=LINE, lw=1.8)
 
-    share = float(partition.known[1] / sum(partition.known))
+    share = float(partition.known[0] / sum(partition.known))
     before, after = impurity(ENTROPY, partition.known), partition.remaining(ENTROPY)
     points: dict[tuple[float, float], list[object]] = {}
     for name, part in zip(partition.names, partition.parts, strict=True):
-        points.setdefault((float(part[1] / sum(part)), float(impurity(ENTROPY, part))), []).append(name)
+        points.setdefault((float(part[0] / sum(part)), float(impurity(ENTROPY, part))), []).append(name)
     for (x, y), names in points.items():
         ax.plot([x, share], [y, float(after)], color=NEUTRAL, lw=1.2, marker="o", markevery=[0], ms=8)
         if len(points) <= _MOST_NAMED and abs(x - share) > 0.1:
             side = 1 if x > 0.5 else -1
-            ax.text(x + 0.025 * side, y + 0.03, fitted(names, 5), ha=("right", "left")[side > 0], size=SMALL)
+            label = f"{fitted(feature, 6.5)}:\n{fitted(names, 6.5)}"
+            ax.text(x + 0.025 * side, y + 0.04, label, ha=("right", "left")[side > 0], size=SMALL)
     ax.plot([share] * 2, [float(after), float(before)], color=INK, lw=2.2, marker="o", ms=6)
     ax.text(share, float(before) + 0.05, "H(D)", ha="center", size=SMALL, color=INK)
-    ax.text(share - 0.02, float(after) - 0.11, "H(D|A)", ha="center", size=SMALL, color=INK)
+    paper = {"fc": PAPER, "lw": 0, "pad": 1}
+    ax.text(share, float(after) - 0.13, "H(D|A)", ha="center", size=SMALL, color=INK, bbox=paper)
     gap = figure_text(before - after)
     ax.set_title(str(say("figures.gap_title", feature=fitted(feature, 14), gap=gap)), size=SIZE, color=MUTED)
-    ax.set(xlim=(-0.18, 1.18), ylim=(-0.16, 1.16), xticks=np.linspace(0, 1, 6), yticks=[0, 0.5, 1])
+    ax.set(xlim=(-0.32, 1.32), ylim=(-0.16, 1.3), xticks=np.linspace(0, 1, 6), yticks=[0, 0.5, 1])
     return finished(figure, say("figures.gap", feature=feature, gap=gap))

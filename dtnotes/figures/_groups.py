@@ -15,7 +15,7 @@ from dtnotes._arguments import dataset
 from dtnotes._messages import Joined, say
 from dtnotes._render.pictures.canvas import Picture, new_figure
 from dtnotes._render.pictures.fonts import ems
-from dtnotes._render.pictures.palette import FAINT, INK, LINE, MUTED, PAPER, WASH, class_colour
+from dtnotes._render.pictures.palette import FAINT, INK, LINE, MUTED, PAPER, WASH, colours_of
 from dtnotes._tables import Dataset, Name
 from dtnotes._working.wording import a_few, makeup, rows_text
 
@@ -65,7 +65,7 @@ def _write(ax: Axes, x: float, y: float, text: str, colour: str = INK, size: flo
 
 
 def _draw_tray(ax: Axes, data: Dataset, tray: _Tray, centre: float, top: float) -> None:
-    left = centre - tray.inner / 2
+    left, class_colour = centre - tray.inner / 2, colours_of(data._outcome)
     ax.add_artist(
         FancyBboxPatch(
             (left, top), tray.inner, tray.height, "round,pad=0,rounding_size=0.08", fc=WASH, ec=FAINT
@@ -90,6 +90,7 @@ def _draw_tray(ax: Axes, data: Dataset, tray: _Tray, centre: float, top: float) 
 
 def _key(data: Dataset) -> list[tuple[str, str]]:
     """Each entry's colour and words."""
+    class_colour = colours_of(data._outcome)
     entries = [(class_colour(i), fitted(name, 9)) for i, name in enumerate(data.classes[: MOST_IN_KEY - 2])]
     hidden = len(data.classes) - len(entries)
     more = [("none", str(say("pictures.more_classes", n=hidden)))] * bool(hidden)

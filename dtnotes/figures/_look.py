@@ -10,8 +10,9 @@ from matplotlib.lines import Line2D
 from dtnotes._messages import plain, say
 from dtnotes._render.pictures.canvas import Picture, finish
 from dtnotes._render.pictures.fonts import ems
-from dtnotes._render.pictures.palette import INK, LINE, MUTED, class_colour
+from dtnotes._render.pictures.palette import INK, LINE, MUTED, colours_of
 from dtnotes._render.pictures.wrapping import wrap
+from dtnotes._tables import Column
 
 SIZE = 10  # of type, in points
 SMALL = 9
@@ -68,10 +69,10 @@ def key(figure: Figure, handles: Sequence[Artist], labels: Sequence[object]) -> 
         text.set_text(name)
 
 
-def class_key(figure: Figure, classes: Sequence[object]) -> None:
-    shown = list(classes[:MOST_IN_KEY])
+def class_key(figure: Figure, target: Column) -> None:
+    shown, class_colour = list[object](target.values[:MOST_IN_KEY]), colours_of(target)
     handles = [Line2D([], [], marker=marker(i), color=class_colour(i), ls="") for i in range(len(shown))]
-    if hidden := len(classes) - len(shown):
+    if hidden := len(target.values) - len(shown):
         handles.append(Line2D([], [], ls=""))
         shown.append(say("pictures.more_classes", n=hidden))
     key(figure, handles, shown)

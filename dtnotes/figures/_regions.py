@@ -13,7 +13,7 @@ from dtnotes._engine.flow import endings
 from dtnotes._engine.nodes import LEAF
 from dtnotes._messages import say
 from dtnotes._render.pictures.canvas import Picture, new_figure
-from dtnotes._render.pictures.palette import INK, MUTED, NEUTRAL, class_colour, tint
+from dtnotes._render.pictures.palette import INK, MUTED, NEUTRAL, colours_of, tint
 from dtnotes._tables import Dataset, Name, TableError
 from dtnotes._tree import Tree
 
@@ -54,6 +54,7 @@ def regions(tree: Tree, data: Dataset | pd.DataFrame, x: Name, y: Name) -> Pictu
     data, nodes = dataset(data), tree._nodes
     (across, up), (x_edges, y_edges), node = _answering(tree, data, [x, y])
     if nodes.mean is None:
+        class_colour = colours_of(tree._schema.target)
         colours = [tint(class_colour(code), 0.25) for code in nodes.majority.tolist()]
     else:
         strengths = (nodes.mean - nodes.mean.min()) / (np.ptp(nodes.mean) or 1)
@@ -67,7 +68,7 @@ def regions(tree: Tree, data: Dataset | pd.DataFrame, x: Name, y: Name) -> Pictu
     up.label(ax.yaxis, 7)
     ax.set(xlim=across.limits, ylim=up.limits)
     if nodes.mean is None:
-        class_key(figure, data.classes)
+        class_key(figure, data._outcome)
     return finished(figure, say("figures.regions", x=x, y=y, leaves=say("common.leaves", n=tree.leaves)))
 
 

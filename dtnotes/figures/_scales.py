@@ -9,7 +9,7 @@ from matplotlib.axis import Axis
 from dtnotes._engine.arrays import Floats
 from dtnotes._engine.nodes import Nodes
 from dtnotes._messages import say
-from dtnotes._render.pictures.palette import NEUTRAL, PAPER, class_colour
+from dtnotes._render.pictures.palette import NEUTRAL, PAPER, colours_of
 from dtnotes._tables import Column, Dataset, TableError
 
 from ._look import MOST_IN_KEY, fitted, marker
@@ -83,7 +83,7 @@ def draw_dots(ax: Axes, x: Floats, y: Floats, data: Dataset, regression: bool) -
     """The rows, by class; of a large table, an even sample."""
     rows = np.arange(0, len(data), -(-len(data) // _MOST_DOTS))
     codes = np.zeros_like(rows) if regression else data._outcome.cells[rows]
-    size = 46 if len(rows) <= 40 else 20
+    size, class_colour = 46 if len(rows) <= 40 else 20, colours_of(data._outcome)
     for shape in np.unique(codes % MOST_IN_KEY).tolist():
         chosen = codes % MOST_IN_KEY == shape
         colours = NEUTRAL if regression else [class_colour(code) for code in codes[chosen].tolist()]

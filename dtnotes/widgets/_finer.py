@@ -77,7 +77,7 @@ def gain_ratio(data: Table = None) -> Panel:
             equations.ratio(partition, 3, general=False),
         ]
         return View(
-            steps, [draw_groups(table, feature.value, groups), figures.curves(scores, mark=len(groups))]
+            steps, [figures.curves(scores, mark=len(groups)), draw_groups(table, feature.value, groups)]
         )
 
     return Panel(say("widgets.gain_ratio"), [row(feature, cuts)], view)

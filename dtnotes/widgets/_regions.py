@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from dtnotes import figures
 from dtnotes._learners import cart
 from dtnotes._messages import say
@@ -35,13 +37,17 @@ def regions(data: Table = None, test: Table = None) -> Panel:
     def view() -> View:
         names = list(dict.fromkeys(axis.value for axis in axes))
         columns = tuple(train._columns[position] for position in sorted(map(train._position, names)))
-        tree = cart(replace(train, _columns=columns), max_depth=depth.value)
+        # A row with a gap cannot be drawn, so splits that it alone causes would seem to have no reason.
+        drawn = np.flatnonzero(np.all([column.known() for column in columns], axis=0))
+        rows = replace(train, _columns=columns)
+        rows = rows._take(drawn) if len(drawn) else rows
+        tree = cart(rows, max_depth=depth.value)
         picture = (
-            figures.regions(tree, train, *names) if names[1:] else figures.step_function(tree, train, *names)
+            figures.regions(tree, rows, *names) if names[1:] else figures.step_function(tree, rows, *names)
         )
         measure = "" if tree._nodes.mean is None else "_fit"
         header = ("greatest_depth", "leaves", f"on_training{measure}", f"on_test{measure}")
-        scores = [depth.value, tree.leaves, score_of(tree, train), score_of(tree, held_out)]
+        scores = [depth.value, tree.leaves, score_of(tree, rows), score_of(tree, held_out)]
         return View([Grid([say(f"widgets.{name}") for name in header], [scores], 0)], [picture])
 
     return Panel(say("widgets.regions"), [row(*axes, depth)], view)

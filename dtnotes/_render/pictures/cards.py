@@ -1,6 +1,7 @@
 """How one node looks. A test is a white card with corners; a leaf is rounded, and tinted by its class."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from dtnotes._messages import say
@@ -8,7 +9,7 @@ from dtnotes._messages import say
 from ..sketch import Box
 from .charts import class_bar, class_histogram
 from .fonts import ems
-from .palette import FADED, FAINT, INK, LINE, MUTED, NEUTRAL, PAPER, WASH, class_colour, tint
+from .palette import FADED, FAINT, INK, LINE, MUTED, NEUTRAL, PAPER, WASH, tint
 from .shapes import Block, Drawing, Pen, column, lettering, row
 from .style import Style
 from .wrapping import wrap
@@ -37,7 +38,7 @@ def _grey(position: int) -> str:
     return (LINE, FAINT, FADED)[position % 3]
 
 
-def _paint(box: Box, *, leaf: bool) -> tuple[str, Pen]:
+def _paint(box: Box, class_colour: Callable[[int], str], *, leaf: bool) -> tuple[str, Pen]:
     """The fill and the outline."""
     if box.state == "pruned":
         fill, pen = WASH, Pen(FAINT, 0.9)
@@ -76,7 +77,7 @@ def _hidden_note(leaves: int, style: Style) -> Drawing:
     return lettering([str(say("pictures.hidden_leaves", n=f"{leaves:,}"))], style.small, INK)
 
 
-def _content(box: Box, style: Style, *, folded: bool) -> Drawing:
+def _content(box: Box, style: Style, class_colour: Callable[[int], str], *, folded: bool) -> Drawing:
     pruned = box.state == "pruned"
     ink, muted, colour = (FADED, FADED, _grey) if pruned else (INK, MUTED, class_colour)
     # Bold type is wide, and a crowded tree needs the width more than the emphasis.
@@ -99,8 +100,9 @@ def _content(box: Box, style: Style, *, folded: bool) -> Drawing:
     return column([title, chart, column([tally, rows, hidden], 0)], 0.2 * style.size)
 
 
-def node_card(box: Box, style: Style, *, leaf: bool, folded: bool) -> Card:
-    body = _framed(_content(box, style, folded=folded), style, *_paint(box, leaf=leaf), rounded=leaf)
+def node_card(box: Box, style: Style, colour: Callable[[int], str], *, leaf: bool, folded: bool) -> Card:
+    content = _content(box, style, colour, folded=folded)
+    body = _framed(content, style, *_paint(box, colour, leaf=leaf), rounded=leaf)
     # Sideways, a long value costs less on one line than on two, unless the style is short of width.
     width = style.line_width * (2 if style.sideways and style.line_width > 10 else 1)
     ink = FADED if box.state == "pruned" else INK

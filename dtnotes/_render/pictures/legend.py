@@ -7,7 +7,7 @@ from dtnotes._messages import say
 
 from ..sketch import Box, Sketch
 from .cards import DASHES
-from .palette import FAINT, INK, MUTED, NEUTRAL, PAPER, WASH, class_colour, tint
+from .palette import FAINT, INK, MUTED, NEUTRAL, PAPER, WASH, tint
 from .shapes import Block, Drawing, Pen, column, lettering, row
 from .style import Style
 from .wrapping import wrap
@@ -54,7 +54,7 @@ def legend(
         swatch = Drawing(length, 0.95 * size, (Block(0, 0, length, 0.95 * size, fill, pen, 2),))
         return row([swatch, words(text, MUTED if pen else INK)], 0.4 * size)
 
-    entries = [entry(sketch.classes[position], class_colour(position)) for position in classes]
+    entries = [entry(sketch.classes[position], sketch.colour(position)) for position in classes]
     if not sketch.classes:
         entries.append(entry(say("pictures.mean"), *_REGRESSION_LEAF))
     if sketch.target:

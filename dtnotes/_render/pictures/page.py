@@ -38,7 +38,7 @@ class Page:
     def _new_card(self, node: int, folded: bool) -> Card:
         box = self._sketch.box(node)
         leaf = not box.children or (box.state != "pruned" and self._cut_off(box))
-        return node_card(box, self.style, leaf=leaf, folded=folded)
+        return node_card(box, self.style, self._sketch.colour, leaf=leaf, folded=folded)
 
     def _cut_off(self, box: Box) -> bool:
         """Whether all that lies below a node was pruned, which has made a leaf of it."""

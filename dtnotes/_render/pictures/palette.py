@@ -1,6 +1,9 @@
-"""The colours of the course. A class keeps the colour of its position, in every figure."""
+"""The colours of the course. A class keeps its colour in every figure."""
 
 import colorsys
+from collections.abc import Callable
+
+from dtnotes._tables import Column
 
 PAPER = "#ffffff"
 INK = "#1f2933"  # names, and whatever is highlighted
@@ -33,6 +36,15 @@ def class_colour(position: int) -> str:
     # No palette tells this many apart, but neighbours in a bar can still differ in hue and in lightness.
     channels = colorsys.hls_to_rgb(position * _GOLDEN_TURN % 1, 0.36 + 0.13 * (position % 3), 0.55)
     return _hex(*(255 * channel for channel in channels))
+
+
+def colours_of(target: Column) -> Callable[[int], str]:
+    """The colour of each class by its position. Declaring an order for the classes does not swap colours."""
+    if target.kind != "ordered":
+        return class_colour
+    keys = [(isinstance(value, str), value) for value in target.values]
+    rank = {key: position for position, key in enumerate(sorted(keys))}
+    return lambda position: class_colour(rank[keys[position]])
 
 
 def tint(colour: str, strength: float = 0.18) -> str:

@@ -10,11 +10,10 @@ from .fonts import ems
 _CHINESE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef"
 _OPENING = "（《「『【“"
 _CLOSING = "，。、：；！？）》」』】”"
+_WORD = rf"[-_/]*(?:\d/\d|[^-_/ {_CHINESE}])+[-_/]*"  # a fraction stays whole
 # A line may end after a Chinese character, a space or a joining mark, but punctuation stays with its word,
 # and so does the sign of a comparison.
-_PIECE = re.compile(
-    rf"(?:[≤≥<>=] )?[{_OPENING}]*(?:[{_CHINESE}]|[-_/]*[^-_/ {_CHINESE}]+[-_/]*|.)[{_CLOSING}]*(?: :(?= ))? *"
-)
+_PIECE = re.compile(rf"(?:[≤≥<>=] )?[{_OPENING}]*(?:[{_CHINESE}]|{_WORD}|.)[{_CLOSING}]*(?: :(?= ))? *")
 _LONGEST_WORD = 1.6  # in line widths; a line is stretched this far before a word is broken
 _LONGEST_LABEL = 2000  # characters; more than any picture has lines for
 

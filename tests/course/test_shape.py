@@ -1,0 +1,49 @@
+"""What every chapter has, and what no stored notebook may hold."""
+
+import re
+
+import nbformat
+import pytest
+
+import dtnotes as dt
+
+from .chapters import BOTH_EDITIONS, ENGLISH, cells, is_answer, name
+
+
+@pytest.mark.parametrize("path", ENGLISH, ids=name)
+def test_a_chapter_has_a_widget_a_picture_exercises_and_links(path):
+    prose = "\n".join(cell.source for cell in cells(path, "markdown"))
+    code = cells(path, "code")
+    exercises = re.findall(r"^\*\*(\d)\.", prose[prose.index("## Exercises") :], re.MULTILINE)
+    assert 3 <= len(exercises) == sum(map(is_answer, cells(path))) <= 5
+    assert any("dt.widgets." in cell.source for cell in code)
+    assert any("dt.check(" in cell.source and "answer = ..." in cell.source for cell in code)
+    assert any("image/png" in output.get("data", {}) for cell in code for output in cell.outputs)
+    place = ENGLISH.index(path)
+    for neighbour in ENGLISH[max(place - 1, 0) : place] + ENGLISH[place + 1 : place + 2]:
+        assert f"]({neighbour.name})" in prose
+
+
+def test_every_widget_is_in_a_chapter():
+    code = "\n".join(cell.source for path in ENGLISH for cell in cells(path, "code"))
+    assert set(re.findall(r"dt\.widgets\.(\w+)", code)) == set(dt.widgets.__all__)
+
+
+@pytest.mark.parametrize("path", BOTH_EDITIONS, ids=name)
+def test_the_stored_notebook_is_one_clean_run(path):
+    notebook, code = nbformat.read(path, as_version=4), cells(path, "code")
+    nbformat.validate(notebook)
+    assert "widgets" not in notebook.metadata
+    assert path.stat().st_size < 1_000_000
+    assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
+    for cell in code:
+        assert set(cell.metadata.get("tags", [])) <= {"reference-id3"}
+        assert "nbval" not in cell.source.lower()
+        for output in cell.outputs:
+            assert output.output_type != "error"
+            assert output.get("name") != "stderr"
+            if "image/png" in output.get("data", {}):
+                assert len(output.metadata["image/png"]["alt"]) > 20
+    for cell in cells(path, "markdown"):
+        for link in re.findall(r"\]\(([^)#]+)", cell.source):
+            assert (path.parent / link).is_file()

@@ -1,0 +1,108 @@
+"""Every control of every widget, on its own table and on awkward ones (the solver and quiz apart)."""
+
+import gc
+
+import pandas as pd
+import pytest
+from matplotlib import pyplot
+from matplotlib.figure import Figure
+
+import dtnotes as dt
+from dtnotes._render.pictures.canvas import Picture
+from dtnotes.widgets._panel import Panel, View, button, slider
+from tests.pictures.measure import faults
+from tests.support import case, quietly
+
+from .hands import click, control, controls, move, shown
+
+NAMES = [name for name in dt.widgets.__all__ if name not in ("quiz", "solver")]
+
+TABLES = {
+    "chinese_with_gaps": lambda: dt.load("watermelon_missing", language="zh"),
+    "regression": lambda: dt.load("regression"),
+    "special_labels": lambda: case("special_labels"),
+    "long_labels": lambda: case("long_labels"),
+    "one_row": lambda: case("one_row"),
+    "one_class": lambda: case("one_class"),
+    "booleans": lambda: case("booleans"),
+    "mixed": lambda: quietly(
+        pd.DataFrame(
+            {
+                "same": ["a"] * 60,
+                0: [None if n % 9 == 0 else n * 7 % 23 / 4 for n in range(60)],
+                "many": [f"value {n % 26}" for n in range(60)],
+                "y": [f"class {n * n % 19}" for n in range(60)],
+            }
+        ),
+        index=False,
+    ),
+}
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_each_control_changes_what_is_shown(name):
+    panel = getattr(dt.widgets, name)()
+    waiting = controls(panel)
+    assert waiting
+    # Some have no effect until another has been used: Back at the first step, Undo before any change.
+    for _ in range(3):
+        for widget in list(waiting):
+            before = shown(panel)
+            if move(panel, widget) and shown(panel) != before:
+                waiting.remove(widget)
+    assert [widget.description for widget in waiting] == []
+    assert [fault for picture in panel._shown.pictures for fault in faults(picture.figure)] == []
+
+
+@pytest.mark.parametrize("table", TABLES)
+@pytest.mark.parametrize("name", NAMES)
+def test_it_takes_any_table(name, table, monkeypatch):
+    monkeypatch.setattr(Picture, "png", lambda picture: b"")  # painting each state would take minutes
+    dt.set_language("zh" if table.startswith("chinese") else "en")
+    data = TABLES[table]()
+    before = data.frame
+    panel = getattr(dt.widgets, name)(data=data)
+    assert [fault for picture in panel._shown.pictures for fault in faults(picture.figure)] == []
+    for widget in controls(panel):
+        move(panel, widget)
+        assert panel._working.value
+    pd.testing.assert_frame_equal(data.frame, before)
+
+
+def test_labels_stay_text():
+    table = "<b>f</b>,$y$\n<img src=x>,$$$\n=1+1,a\n<img src=x>,$$$\n=1+1,a\n"
+    for name in NAMES:
+        panel = getattr(dt.widgets, name)(dt.load(table))
+        labels = [widget.description for widget in controls(panel)]
+        written = " ".join([panel._working.value, *labels])
+        assert "<b>f" not in written, name
+        assert "<img src=x" not in written + panel._pictures.value, name
+        assert "$$" not in written, name
+
+
+def test_dragging_leaves_no_figures_behind():
+    def figures():
+        gc.collect()
+        return sum(isinstance(each, Figure) for each in gc.get_objects())
+
+    panel = dt.widgets.entropy([6, 3])
+    before = figures()
+    for count in range(7, 15):
+        controls(panel)[0].value = count
+    assert figures() == before
+    assert pyplot.get_fignums() == []
+
+
+@pytest.mark.parametrize("error", [KeyError, ValueError])
+def test_a_raising_callback_fails_these_tests(error):
+    """ipywidgets logs what a button raises, and nbval never fires a callback, so only `hands` can see it."""
+
+    def broken():
+        raise error("broken")
+
+    amount = slider("amount", 0, 0, 5)
+    panel = Panel("about", [amount, button("go", broken)], lambda: broken() if amount.value else View([]))
+    with pytest.raises(error):
+        click(panel, "go")
+    with pytest.raises(error):
+        move(panel, control(panel, "amount"))

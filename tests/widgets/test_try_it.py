@@ -1,0 +1,220 @@
+"""What the chapters tell a reader to try, and what they say will happen."""
+
+import re
+
+import pytest
+
+import dtnotes as dt
+from dtnotes._render.pictures.canvas import Picture
+from dtnotes.widgets._edits import changed_nodes
+
+from .hands import choose, click, control, text
+
+
+@pytest.fixture(autouse=True)
+def unpainted(monkeypatch):
+    monkeypatch.setattr(Picture, "png", lambda picture: b"")
+
+
+def result(panel, symbol):
+    """The number that an equation ends on."""
+    equation = re.search(rf"^{re.escape(symbol)}.*(\n +.*)*", text(panel), re.MULTILINE)[0]
+    return float(re.findall(r"[=≈] (\d+(?:\.\d+)?)(?: bits?|$)", equation, re.MULTILINE)[-1])
+
+
+def percentages(panel):
+    return [float(each) for each in re.findall(r"([\d.]+)%", text(panel))]
+
+
+def drawn(panel, position=0):
+    return [each.get_text() for each in panel._shown.pictures[position].figure.axes[0].texts]
+
+
+def test_the_path_stops_at_a_house():
+    panel = dt.widgets.path(dt.load("loan"))
+    assert "approved is no" in text(panel)
+    choose(panel, "owns_house", "yes")
+    assert "approved is yes" in text(panel)
+    assert "Never asked on this path: age (young), has_job (no), credit (fair)." in text(panel)
+
+
+@pytest.mark.parametrize(
+    ("no", "yes", "bits"),
+    [(7, 7, 1), (3, 6, 0.918), (12, 6, 0.918), (10, 9, 0.998), (10, 0, 0), (10, 1, 0.439)],
+)
+def test_entropy_and_its_point_on_the_curve(no, yes, bits):
+    panel = dt.widgets.entropy(dt.load("loan").where({"owns_house": "no"}))
+    choose(panel, "no", no)
+    choose(panel, "yes", yes)
+    assert result(panel, "H(D)") == bits
+    dot = panel._shown.pictures[0].figure.axes[0].lines[-1].get_xydata()[0]
+    assert dot == pytest.approx([no / (no + yes), bits], abs=5e-4)
+
+
+def test_three_impurities_of_three_classes():
+    panel = dt.widgets.impurity([2, 1, 1])
+    assert [result(panel, symbol) for symbol in ("H(D)", "Gini(D)", "Err(D)")] == [1.5, 0.625, 0.5]
+    dots = panel._shown.pictures[0].figure.axes[0].lines[-3:]
+    assert [dot.get_ydata()[0] for dot in dots] == pytest.approx([1.5, 0.625, 0.5])
+    for number in (1, 2, 3):
+        choose(panel, f"class {number}", 0)
+    assert "no rows" in text(panel)
+
+
+def test_gains_in_the_restaurant():
+    panel = dt.widgets.gain()
+    choose(panel, "table", "restaurant")
+    for feature, gain in {"Type": 0, "Pat": 0.541}.items():
+        choose(panel, "feature", feature)
+        assert result(panel, "g(D, A)") == gain
+
+
+@pytest.mark.parametrize(("feature", "first_ratio"), [("age", 0.052), ("owns_house", 0.433)])
+def test_finer_cuts_end_as_the_id_column(feature, first_ratio):
+    panel = dt.widgets.gain_ratio(dt.load("loan"))
+    choose(panel, "feature", feature)
+    gains, ratios = [], []
+    for cuts in range(control(panel, "extra cuts").max + 1):
+        choose(panel, "extra cuts", cuts)
+        gains.append(result(panel, "g(D, A)"))
+        ratios.append(result(panel, "g_R(D, A)"))
+    assert gains == sorted(gains)
+    assert feature == "age" or max(ratios[1:]) < ratios[0]
+    assert (gains[-1], ratios[0], ratios[-1]) == (0.971, first_ratio, 0.249)
+
+
+def test_growth_goes_back_and_forth_and_stops_at_epsilon():
+    panel = dt.widgets.growth(dt.load("employees"))
+    assert drawn(panel).count("?") == 2
+    click(panel, "Next")
+    assert "seniority wins" in text(panel)
+    click(panel, "Back")
+    assert "education wins" in text(panel)
+    click(panel, "To the end")
+    assert "Step 10 of 10" in text(panel)
+    assert "?" not in drawn(panel)
+    choose(panel, "ε", 0.12)
+    assert "Step 3 of 3" in text(panel)
+    choose(panel, "ε", 0.4)
+    assert "Step 1 of 1" in text(panel)
+
+
+def split_greedily(panel):
+    while not control(panel, "Split").disabled:
+        gains = {}
+        for feature, _ in control(panel, "feature").options:
+            choose(panel, "feature", feature)
+            gains[feature] = result(panel, "g(D")
+        choose(panel, "feature", max(gains, key=gains.get))
+        click(panel, "Split")
+
+
+def leaves_of_both(panel):
+    return [int(re.search(rf"{whose} tree +(\d+)", text(panel))[1]) for whose in ("your", "ID3's")]
+
+
+def test_the_highest_gain_each_time_builds_id3s_tree_and_other_roots_other_sizes():
+    panel = dt.widgets.build(dt.load("watermelon"))
+    first = text(panel)
+    split_greedily(panel)
+    assert "the very tree" in text(panel)
+    while not control(panel, "Undo").disabled:
+        click(panel, "Undo")
+    choose(panel, "feature", "colour")
+    assert text(panel) == first
+
+    for root, leaves in {"sound": 10, "navel": 7}.items():
+        choose(panel, "feature", root)
+        click(panel, "Split")
+        split_greedily(panel)
+        assert leaves_of_both(panel) == [leaves, 8]
+        assert percentages(panel)[2:] == [100, 40]
+        while not control(panel, "Undo").disabled:
+            click(panel, "Undo")
+
+
+def test_a_tree_built_by_hand_is_scored_on_the_test_rows():
+    loans = dt.load("loan")
+    panel = dt.widgets.build(loans, loans.rows([1, 2, 4, 7]))
+    choose(panel, "feature", "credit")
+    click(panel, "Split")
+    choose(panel, "compare with ID3", True)
+    # Fair says no and good says yes, so of rows 1, 2, 4 and 7 only the first is right.
+    assert re.search(r"your tree +3 +1 +12/15 = 80% +1/4 = 25%", text(panel))
+
+
+def test_an_edit_is_marked_and_can_be_undone():
+    panel = dt.widgets.edit(dt.load("loan"))
+    first = text(panel)
+    choose(panel, "approved", "yes")
+    assert "no → yes" in text(panel)
+    assert int(re.search(r"now has (\d+) leaves", text(panel))[1]) > 3
+    choose(panel, "row", "2")
+    assert control(panel, "approved").label == "no"
+    choose(panel, "row", "1")
+    assert control(panel, "approved").label == "yes"
+    click(panel, "Undo all changes")
+    assert text(panel) == first
+
+
+def test_dropping_two_rows_changes_the_root():
+    panel = dt.widgets.edit(dt.load("loan"))
+    for label in ("9", "10"):
+        choose(panel, "row", label)
+        choose(panel, "drop this row", True)
+    assert text(panel).count("(dropped)") == 2
+    assert "root tests has_job" in panel._shown.pictures[0].description
+
+
+def test_only_the_nodes_that_differ_are_marked():
+    loans = dt.load("loan")
+    full, stump = dt.id3(loans), dt.id3(loans, max_depth=1)
+    assert list(changed_nodes(full, full)) == []
+    assert list(changed_nodes(full, stump)) == [2]
+    assert sorted(changed_nodes(stump, full)) == [2, 3, 4]
+
+
+def test_test_accuracy_rises_and_then_collapses_with_alpha():
+    panel = dt.widgets.pruning(*dt.load("votes").split(seed=5))
+    scores = []
+    for alpha in control(panel, "α").options:
+        choose(panel, "α", alpha)
+        scores.append(percentages(panel))
+    training, test = map(list, zip(*scores, strict=True))
+    assert training[0] == 100
+    assert training == sorted(training, reverse=True)
+    assert max(test) > test[0] > 90 > 65 > test[-1]
+
+
+def test_the_threshold_finds_the_books_cuts():
+    panel = dt.widgets.threshold(dt.load("watermelon_numeric"))
+    choose(panel, "threshold", "0.3815")
+    assert result(panel, "g(D, A)") == 0.262
+    choose(panel, "feature", "sugar")
+    for cut, gain in {"0.126": 0.349, "0.2045": 0.337}.items():
+        choose(panel, "threshold", cut)
+        assert result(panel, "g(D, A)") == gain
+
+
+def test_depth_helps_the_training_rows_and_hardly_the_test_rows():
+    panel = dt.widgets.regions(dt.load("penguins"))
+    shallow = percentages(panel)
+    choose(panel, "depth", 10)
+    deep = percentages(panel)
+    assert min(shallow) > 90
+    assert deep[0] > 99
+    assert abs(deep[1] - shallow[1]) < 3
+
+
+def test_roots_change_and_the_vote_beats_most_single_trees():
+    panel = dt.widgets.resample(*dt.load("penguins").split(seed=0))
+    singles, votes, roots = [], [], set()
+    for sample in range(1, 26):
+        choose(panel, "sample", sample)
+        *_, single, vote = percentages(panel)
+        singles.append(single)
+        votes.append(vote)
+        roots.add(panel._shown.pictures[0].description.split()[-1])
+    assert len(roots) > 1
+    assert sum(votes[-1] > single for single in singles) > len(singles) / 2
+    assert max(votes[4:]) - min(votes[4:]) < max(singles) - min(singles)
