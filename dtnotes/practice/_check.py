@@ -21,6 +21,7 @@ BOOK_DECIMALS = 3
 # How far early rounding may carry an accepted result, in units of the last decimal kept. Dividing by a
 # rounded number carries it further.
 DRIFT, RATIO_DRIFT = 1.5, 3
+CARRIED = 0.0005  # the share of itself that a sum of multiples of three-decimal entropies can be out by
 MOST_NAMED = 4
 
 
@@ -119,7 +120,11 @@ def _by_book(given: Answer, value: float, subject: Subject | None) -> bool:
         return False
     if given.decimals >= BOOK_DECIMALS and _cut_off(given, value):
         return True
-    units = RATIO_DRIFT if subject is not None and subject.measure == "gain_ratio" else DRIFT
+    if subject is None:
+        # There are no stages to round, so the steps behind a value that is not whole are taken on trust.
+        carried = abs(given.value - value) <= CARRIED * abs(value)
+        return carried and given.decimals >= FEWEST_DECIMALS and value != round(value)
+    units = RATIO_DRIFT if subject.measure == "gain_ratio" else DRIFT
     # An answer with fewer decimals than were kept has been rounded once more.
     drift = abs(given.value - value) - (given.decimals < BOOK_DECIMALS) * 0.5 * 10.0**-given.decimals
     return any(

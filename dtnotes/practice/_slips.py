@@ -96,6 +96,8 @@ def _other_measures(measure: Measure, counts: Counts, divided: bool, last: Stage
     gain, split, left = right("information_gain"), right("split_information"), right("conditional_entropy")
     if measure == "entropy":
         yield Slip("gini", right("gini"), last)
+        surprises = [math.log2(sum(counts.pooled) / count) for count in counts.pooled if count]
+        yield Slip("unweighted", sum(surprises) / len(surprises), last, "unweighted_surprises")
     elif measure == "conditional_entropy":
         yield Slip("information_gain", gain, last, "gain_for_conditional")
     elif measure == "information_gain":
@@ -132,6 +134,10 @@ def _in_branches(measure: Measure, counts: Counts) -> Iterator[Slip]:
         if max(part) < sum(part):
             value, rows = Method(counted=branch).work(measure, counts), Math(f"D_{{{branch + 1}}}")
             yield Slip("row_count", value, "mean", details={"rows": rows})
+            if measure in ("conditional_entropy", "gini"):
+                yield Slip(
+                    "one_branch", Method().work(measure, Counts([part])), "mean", details={"rows": rows}
+                )
 
 
 def _over_parent(measure: Measure, counts: Counts, divided: bool, rows: int) -> Iterator[Slip]:

@@ -40,6 +40,8 @@ SLIPS = [
     (dt.entropy([6, 3]), entropy([6, 3], base=10), "log10"),
     (dt.entropy([6, 3]), -h(6, 3), "sign"),
     (dt.entropy([6, 3]), 4 / 9, "gini"),
+    (dt.entropy([3, 1]), (math.log2(4 / 3) + 2) / 2, "unweighted"),
+    (dt.gini(LOAN, "age", at=["old"]), 8 / 25, "one_branch"),
     (dt.entropy(NO_HOUSE), terms(6 / 15, 3 / 15), "parent_total"),
     (dt.conditional_entropy(NO_HOUSE, "credit"), 4 / 15, "parent_total"),
     (LEFT, AFTER * math.log(2), "natural_log"),
@@ -139,6 +141,8 @@ def test_right_to_the_digits_given(answer):
         (GAIN, "0.940 - 0.694"),
         (GAIN, 0.940 - 0.694),
         (dt.entropy(TENNIS) - LEFT, 0.246),
+        (9 * dt.entropy([6, 3]) + 4, 9 * 0.918 + 4),
+        (9 * h(6, 3) + 4, "12.262"),
         (dt.gain_ratio(STAFF, "experienced"), 0.129),
         (dt.gain_ratio(STAFF, "experienced"), 0.125 / 0.971),
         (dt.conditional_entropy(NO_HOUSE, "age"), "0.360 + 0 + 0.306"),
@@ -209,6 +213,7 @@ def test_plain_numbers_and_arithmetic():
     assert all(dt.check(6, answer) for answer in (6, "6", 6.0, "2*3", sympy.Integer(6)))
     assert not any(dt.check(6, answer) for answer in (5, 6.1, "6.01", 5.999))
     assert not dt.check(1000, 1001)
+    assert not dt.check(9 * dt.entropy([6, 3]) + 4, 12.25)
     assert dt.check(1523.4, 1523)
     difference = dt.entropy([1, 1]) - dt.entropy([6, 3])
     assert dt.check(difference, 0.082)

@@ -36,10 +36,10 @@ def splits(data, nodes, node=0):
 
 
 PINNED = {
-    "entropy": ("1.579", "4711f0727cd51f51"),
+    "entropy": ("1.495", "d58d0ca3826fb2fa"),
     "gain": ("0.315", "5f2866c1511f9a08"),
     "gain_ratio": ("0.309", "8a58885b09c30ee3"),
-    "gini": ("0.402", "2893ea0daeaadeb7"),
+    "gini": ("0.302", "1d9b64e11c3c9eec"),
     "id3": ("weather, roadworks", "030c445b7003378e"),
     "threshold": ("0.320", "e320afb805f9758c"),
     "pruning": ("0.750", "5f61403bfd1d2951"),

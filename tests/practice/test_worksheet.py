@@ -216,6 +216,7 @@ def test_bad_students(tmp_path, students, reason):
 def test_a_latex_key_compiles(tmp_path, roster):
     run(roster("张三 #1_$&%{"), tmp_path / "out", "--format", "latex", "--language", "zh", "--kinds", "all")
     (key,) = (tmp_path / "out" / "keys").iterdir()
+    key = key.rename(key.with_name("key.tex"))  # XeTeX finds a Chinese file name only in a UTF-8 locale
     command = ["xelatex", "-halt-on-error", "-interaction=nonstopmode", "-no-pdf", key.name]
     log = subprocess.run(command, cwd=key.parent, capture_output=True, check=True).stdout
     assert b"Missing character" not in log + key.with_suffix(".log").read_bytes()
