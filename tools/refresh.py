@@ -31,7 +31,9 @@ def run(notebook: nbformat.NotebookNode, folder: Path) -> None:
     ).execute()
     notebook.metadata = nbformat.from_dict(METADATA)
     for cell in notebook.cells:
-        for output in cell.get("outputs", []):
+        for output in list(cell.get("outputs", [])):
+            if output.get("data") == {}:
+                cell.outputs.remove(output)  # a progress bar that has been wiped
             data = output.get("data", {})
             # With no kernel behind it, a widget's view would show an error in place of its first state.
             data.pop(WIDGET, None)

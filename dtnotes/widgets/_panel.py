@@ -75,10 +75,11 @@ class Panel(ipywidgets.VBox):  # type: ignore[misc]
 
     def _draw(self, view: View) -> None:
         self._shown = view
-        self._pictures.value = " ".join(picture.html() for picture in view.pictures)
         # JupyterLab centres tables everywhere but in a cell's own output.
         working = MathJaxWriter().document(view.steps)
         self._working.value = working.replace("<table>", '<table style="margin-left:0">')
+        # Last, since painting is the slow part, and the formula need not wait for it.
+        self._pictures.value = " ".join(picture.html() for picture in view.pictures)
 
     @contextmanager
     def holding(self) -> Iterator[None]:

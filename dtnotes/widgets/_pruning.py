@@ -52,8 +52,12 @@ def pruning(data: Table = None, test: Table = None) -> Panel:
         options=list(trees), value=start, layout={"width": "30em"}, **labelled("α")
     )
 
+    pictures: dict[int, figures.Picture] = {}  # by leaves, since each tree lies inside the one before
+
     def view() -> View:
         tree = trees[alpha.value]
+        if tree.leaves not in pictures:
+            pictures[tree.leaves] = figures.tree(tree)
         header = ["α", *(say(f"widgets.{name}") for name in ("leaves", "depth", *parts))]
         figures_row = [
             alpha.value,
@@ -62,7 +66,8 @@ def pruning(data: Table = None, test: Table = None) -> Panel:
             *(score_of(tree, part) for part in parts.values()),
         ]
         return View(
-            [Grid(header, [figures_row], 0)], [figures.curves(accuracy, mark=alpha.value), figures.tree(tree)]
+            [Grid(header, [figures_row], 0)],
+            [figures.curves(accuracy, mark=alpha.value), pictures[tree.leaves]],
         )
 
     return Panel(say("widgets.pruning"), [row(alpha)], view)

@@ -17,6 +17,9 @@ from .hands import click, control, controls, move, shown
 
 NAMES = [name for name in dt.widgets.__all__ if name not in ("quiz", "solver")]
 
+# These have nothing to do until another control has been used.
+ONLY_AFTER = {"◀ Back": "Next", "leaf to split": "Split", "Undo": "Split", "Undo all changes": "approved"}
+
 TABLES = {
     "chinese_with_gaps": lambda: dt.load("watermelon_missing", language="zh"),
     "regression": lambda: dt.load("regression"),
@@ -41,16 +44,13 @@ TABLES = {
 
 @pytest.mark.parametrize("name", NAMES)
 def test_each_control_changes_what_is_shown(name):
-    panel = getattr(dt.widgets, name)()
-    waiting = controls(panel)
-    assert waiting
-    # Some have no effect until another has been used: Back at the first step, Undo before any change.
-    for _ in range(3):
-        for widget in list(waiting):
-            before = shown(panel)
-            if move(panel, widget) and shown(panel) != before:
-                waiting.remove(widget)
-    assert [widget.description for widget in waiting] == []
+    for label in [widget.description for widget in controls(getattr(dt.widgets, name)())]:
+        panel = getattr(dt.widgets, name)()
+        if label in ONLY_AFTER:
+            move(panel, control(panel, ONLY_AFTER[label]))
+        before = shown(panel)
+        assert move(panel, control(panel, label)), label
+        assert shown(panel) != before, label
     assert [fault for picture in panel._shown.pictures for fault in faults(picture.figure)] == []
 
 
