@@ -101,7 +101,7 @@ class _Desk:
 
         self._text.observe(self._pasted, "value")
         self._upload.observe(self._uploaded, "value")
-        self._format.observe(lambda _: setattr(self._link, "value", ""), "value")
+        self._format.observe(lambda _: self._make_file(), "value")
         # An Accordion cannot be opened from the keyboard.
         more, opened = (
             [self._categorical, self._ignore, row(self._index, self._sheet, self._encoding)],

@@ -156,9 +156,10 @@ def test_downloads(suffix):
     assert "0.420" in content
 
 
-@pytest.mark.parametrize(("name", "value"), [("algorithm", "cart"), ("solution as", ".md")])
-def test_a_stale_file_is_withdrawn(name, value):
+def test_the_file_follows_the_format_and_a_stale_one_is_withdrawn():
     panel = solver()
     download(panel)
-    control(panel, name).value = value
+    control(panel, "solution as").value = ".md"
+    assert ("download", "solution.md") in page(panel).attributes
+    control(panel, "algorithm").value = "cart"
     assert "a" not in page(panel).tags
