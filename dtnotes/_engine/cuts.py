@@ -25,15 +25,18 @@ class _Runs:
     start: Ints
     new_value: Bools
     label: Ints
-    weight: Floats
+    weight: Floats | None  # None while all rows are whole
     amount: Floats
 
 
 def cuts(trial: Trial, window: Floats) -> Splits:
     known, rules, bits = trial.known, trial.rules, (trial.values - 1).bit_length()
-    # The working lists every cut, and Weka counts them all.
-    best_only = known is trial.batch and rules.select != "weka" and window[0] < np.inf
-    runs = _whole_rows(trial, bits, best_only) if known.amount is None else _weighted_rows(trial, bits)
+    if known.amount is None:
+        # The working lists every cut, and Weka counts them all.
+        best_only = known is trial.batch and rules.select != "weka" and window[0] < np.inf
+        runs = _whole_rows(trial, bits, best_only)
+    else:
+        runs = (_regression_rows if known.table.regression else _weighted_rows)(trial, bits, known.amount)
     node = known.flow.node.take(runs.start)
     nodes = Groups(node)
 
@@ -41,8 +44,11 @@ def cuts(trial: Trial, window: Floats) -> Splits:
         """The last code on the low side, and the first on the high side."""
         return runs.place.take(runs.start.take(run) - [[1], [0]]) & ((1 << bits) - 1)
 
-    low = nodes.before(runs.weight)
-    high = known.weight.take(node) - low
+    if runs.weight is None:
+        low = runs.start - nodes.spread(known.first_entry.take(nodes.key))
+    else:
+        low = nodes.before(runs.weight)
+    high = nodes.spread(known.weight.take(nodes.key)) - low
     allowed = runs.new_value
     allowed[nodes.first] = False
     if rules.select == "weka":
@@ -57,7 +63,7 @@ def cuts(trial: Trial, window: Floats) -> Splits:
         low_terms, high_terms = _terms_by_class(known, runs, nodes, low, high)
     else:
         low_terms, high_terms = _terms_by_change(known, runs, node, nodes)
-    gain = known.cost.take(node)
+    gain = nodes.spread(known.cost.take(nodes.key))
     gain -= rules.criterion.cost(low, low_terms)
     gain -= rules.criterion.cost(high, high_terms)
 
@@ -86,8 +92,7 @@ def _whole_rows(trial: Trial, bits: int, best_only: bool) -> _Runs:
     place, label = keys >> label_bits, keys & ((1 << label_bits) - 1)
     new_value = run_starts(place)
     start = np.flatnonzero(_boundaries(trial, place, new_value, label) if best_only else run_starts(keys))
-    weight = lengths(start, len(keys))
-    return _Runs(place, start, new_value.take(start), label.take(start), weight, weight)
+    return _Runs(place, start, new_value.take(start), label.take(start), None, lengths(start, len(keys)))
 
 
 def _boundaries(trial: Trial, place: Ints, new_value: Bools, label: Ints) -> Bools:
@@ -107,20 +112,21 @@ def _boundaries(trial: Trial, place: Ints, new_value: Bools, label: Ints) -> Boo
     return boundary[:-1]
 
 
-def _weighted_rows(trial: Trial, bits: int) -> _Runs:
+def _weighted_rows(trial: Trial, bits: int, amount: Floats) -> _Runs:
     known, label_bits = trial.known, (trial.known.labels - 1).bit_length()
     keys, order = sort_with_order((known.flow.node << bits | trial.codes) << label_bits | known.label)
     place, start = keys >> label_bits, np.flatnonzero(run_starts(keys))
-
-    def by_run(values: Floats | None) -> Floats:
-        if values is None:
-            return lengths(start, len(keys))
-        return values.take(order) if len(start) == len(keys) else np.add.reduceat(values.take(order), start)
-
-    weight = by_run(known.flow.weight)
-    amount = by_run(known.amount) if known.table.regression else weight
+    weight = np.add.reduceat(amount.take(order), start)
     label = keys.take(start) & ((1 << label_bits) - 1)
-    return _Runs(place, start, run_starts(place).take(start), label, weight, amount)
+    return _Runs(place, start, run_starts(place).take(start), label, weight, weight)
+
+
+def _regression_rows(trial: Trial, bits: int, amount: Floats) -> _Runs:
+    """With no classes to count, each row may as well be a run."""
+    known = trial.known
+    place, order = sort_with_order(known.flow.node << bits | trial.codes)
+    weight = None if known.flow.weight is None else known.flow.weight.take(order)
+    return _Runs(place, np.arange(len(place)), run_starts(place), known.label, weight, amount.take(order))
 
 
 def _terms_of_means(known: Batch, runs: _Runs, nodes: Groups) -> tuple[Floats, Floats]:

@@ -43,6 +43,7 @@ class Splits:
 
 
 def shortlist(nodes: Groups, gain: Floats, allowed: Bools, window: Floats) -> Ints:
-    """The allowed options whose gain is within a node's `window` of its best."""
-    least = nodes.max(np.where(allowed, gain, -np.inf)) - window.take(nodes.key)
-    return np.flatnonzero(allowed & (gain >= nodes.spread(least)))
+    """The allowed options whose gain is within a node's `window` of its best. The others' gain is wiped."""
+    gain[~allowed] = -np.inf
+    least = np.maximum(nodes.max(gain) - window.take(nodes.key), np.finfo(float).min)
+    return np.flatnonzero(gain >= nodes.spread(least))
