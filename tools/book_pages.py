@@ -94,9 +94,11 @@ def _escape_bars(app: Sphinx, what: str, name: str, item: object, options: objec
     lines[:] = "\n\n".join(map("\n".join, paragraphs)).split("\n")
 
 
-def _hide_constructors(app: Sphinx, what: str, *rest: object) -> tuple[str, None] | None:
+def _hide_constructors(
+    app: Sphinx, what: str, name: str, item: object, options: object, signature: str | None, returns: object
+) -> tuple[str, None] | None:
     """Functions make the package's objects, and the classes' own arguments are private."""
-    return ("", None) if what in ("class", "exception") else None
+    return ("", None) if signature and what in ("class", "exception") else None
 
 
 def _mark_language(app: Sphinx, page: str, template: str, context: dict[str, Any], tree: object) -> None:
