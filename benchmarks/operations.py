@@ -67,8 +67,9 @@ def _deepest_path(tree: dt.Tree) -> list[object]:
     """To the last node that asks a question."""
     nodes, paths = tree.to_dict()["nodes"], {0: []}
     for number, node in enumerate(nodes):
-        for branch, side in zip(node.get("branches", []), ["<=", ">", *[None] * 99], strict=False):
-            paths[branch["node"]] = [*paths[number], branch.get("values", [side])[0]]
+        for position, branch in enumerate(node.get("branches", [])):
+            step = ["<=", ">"][position] if "threshold" in node else branch["values"][0]
+            paths[branch["node"]] = [*paths[number], step]
     return max((paths[number] for number, node in enumerate(nodes) if "branches" in node), key=len)
 
 
@@ -106,4 +107,5 @@ def run(rows: int) -> Iterator[Target]:
     worst: dict[str, Target] = {}
     for work, ours, other, theirs, limit in sorted(found, key=lambda each: each[1] / each[3]):
         worst[work.split("`")[1]] = Target(f"{work}, to {other}", ours / theirs, limit)
-    yield from worst.values()
+    # The path is every pruned tree at once, so it is shown but has no target.
+    yield from (target for name, target in worst.items() if name != "pruning_path")
