@@ -26,10 +26,7 @@ def decode(content: bytes, encoding: str | None, source: object, notes: Notes) -
     if encoding is None:
         import chardet
 
-        # The first accent may come late, so the sample reaches well past it, and it ends on a whole line.
-        accent = None if content.isascii() else re.search(rb"[\x80-\xff]", content)
-        end = content.find(b"\n", accent.start() + 500_000 if accent else 10_000)
-        examined = len(content) + 1 if end < 0 else end
+        examined = 10_000 if content.isascii() else len(content) + 1  # the first accent may come late
         found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=examined, compat_names=False)
         encoding = found["encoding"]
         if encoding is None:
