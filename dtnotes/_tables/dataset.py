@@ -38,7 +38,7 @@ class Dataset:
     _notes: tuple[Text, ...] = ()
     _name: str = ""
     _ignored: tuple[Name, ...] = ()
-    _parent_rows: int | None = None  # of the table that a subset was taken from
+    _parent: "Dataset | None" = None  # what `where` or `rows` took this from, for diagnosing answers
 
     @property
     def features(self) -> list[Name]:
@@ -95,7 +95,7 @@ class Dataset:
         if not keep.any():
             asked = [f"{name} = {wanted}" for name, wanted in conditions.items()]
             raise TableError(say("tables.no_such_rows", conditions=asked))
-        return self._take(np.flatnonzero(keep))
+        return replace(self._take(np.flatnonzero(keep)), _parent=self)
 
     def rows(self, labels: Iterable[object] | Value) -> "Dataset":
         """The rows with these labels, in the order given.
@@ -114,7 +114,7 @@ class Dataset:
             positions += by_label[str(label)]
         if not positions:
             raise TableError(say("tables.no_labels_given"))
-        return self._take(positions)
+        return replace(self._take(positions), _parent=self)
 
     def bin(self, feature: Name, edges: Iterable[float] | float) -> "Dataset":
         """The same table with a numeric feature cut into ordered ranges. An edge goes to the low side.
@@ -157,7 +157,7 @@ class Dataset:
             _columns=tuple(column.take(rows) for column in self._columns),
             _outcome=self._outcome.take(rows),
             _labels=self._labels[rows],
-            _parent_rows=len(self),
+            _parent=None,
         )
 
     def _position(self, feature: object) -> int:

@@ -13,7 +13,7 @@ from dtnotes._engine.criteria import SQUARED_ERROR
 from dtnotes._exact import decimal_text, midpoint
 from dtnotes._messages import Math, Text, say
 from dtnotes._subjects import Subject, subject_of
-from dtnotes._tables import Column, TableError
+from dtnotes._tables import Column, Dataset, TableError
 from dtnotes._working.partition import Measure, Partition, impurity
 
 from ._methods import BY_HAND, Counts, Method, quotient
@@ -56,8 +56,9 @@ def slips_of(subject: Subject) -> Iterator[Slip]:
         yield from _in_squared_error(partition)
     else:
         yield from slips_in(measure, Counts.of(partition), divided)
-        if subject.data is not None and (parent := subject.data._parent_rows):
-            yield from _over_parent(measure, Counts.of(partition), divided, parent)
+        if subject.data is not None and (parent := subject.data._parent) is not None:
+            yield from _over_parent(measure, Counts.of(partition), divided, len(parent))
+            yield from _from_parent(subject, parent)
     if divided and subject.data is not None:
         yield from _rivals(subject)
 
@@ -148,6 +149,26 @@ def _over_parent(measure: Measure, counts: Counts, divided: bool, rows: int) -> 
     yield Slip("parent_total", method.work(measure, counts), stage, "parent_table", details)
 
 
+def _from_parent(subject: Subject, parent: Dataset) -> Iterator[Slip]:
+    """For a subset: carrying a figure over from the table that it was taken from."""
+    feature = None if subject.feature is None else parent.features[subject.feature]
+    yield Slip(
+        "parent_value",
+        _rightly(subject.measure, parent, feature, None),
+        "group" if feature is None else "counts",
+    )
+    if subject.measure == "information_gain" and not subject.partition.missing:
+        left = Method().work("conditional_entropy", Counts.of(subject.partition))
+        yield Slip("parent_value", _rightly("entropy", parent, None, None) - left, "group", "parent_entropy")
+
+
+def _rightly(measure: Measure, data: Dataset, feature: object, at: object) -> float:
+    with suppress(TableError):  # a column with no known value
+        exact = subject_of(measure, data, feature, at).partition.measure(measure)
+        return math.nan if exact is None else float(exact)
+    return math.nan
+
+
 def _in_squared_error(partition: Partition) -> Iterator[Slip]:
     errors = [float(impurity(SQUARED_ERROR, part)) for part in partition.parts]
     sizes, divided = list(map(float, partition.sizes)), partition.branches is not None
@@ -184,19 +205,15 @@ def _rivals(subject: Subject) -> Iterator[Slip]:
     assert subject.feature is not None
     column = data._columns[subject.feature]
 
-    def value(feature: object, at: object) -> float:
-        with suppress(TableError):  # a column with no known value
-            exact = subject_of(measure, data, feature, at).partition.measure(measure)
-            return math.nan if exact is None else float(exact)
-        return math.nan
-
     for name in data.features if len(data.features) <= MOST_RIVALS else ():
         if name != column.name:
             details = {"other": name, "feature": column.name}
-            yield Slip("other_feature", value(name, None), "counts", details=details)
+            yield Slip("other_feature", _rightly(measure, data, name, None), "counts", details=details)
     if len(subject.partition.parts) == 2:
         for at, split in _other_splits(column):
             variant = "not_best_split" if subject.search else "other_split"
-            yield Slip("other_split", value(column.name, at), None, variant, {"split": split})
+            yield Slip(
+                "other_split", _rightly(measure, data, column.name, at), None, variant, {"split": split}
+            )
     if subject.search and (cut := subject.search[1].best[0].split.midpoint(subject.search[0].table)):
         yield Slip("threshold", float(cut))
