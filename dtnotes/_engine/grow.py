@@ -22,7 +22,7 @@ MOST_SHARES = 20_000_000
 
 class TooManySharesError(ValueError):
     def __init__(self, feature: int) -> None:
-        super().__init__(feature)
+        super().__init__(f"The gaps in feature {feature + 1} would make over {MOST_SHARES:,} shares of rows.")
         self.feature = feature
 
 
