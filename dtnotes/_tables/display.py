@@ -10,11 +10,18 @@ from .column import Column, Value, all_whole
 
 
 class TextFrame(pd.DataFrame):
-    """A DataFrame whose cells a notebook never takes for maths, so that $5-$10 stays as typed."""
+    """A DataFrame whose cells a notebook never takes for maths, so that $5-$10 stays as typed.
+
+    As text, its columns line up in Chinese too.
+    """
 
     @property
     def _constructor(self) -> type["TextFrame"]:
         return TextFrame
+
+    def __repr__(self) -> str:
+        with pd.option_context("display.unicode.east_asian_width", True):
+            return super().__repr__()
 
     def _repr_html_(self) -> Any:
         with pd.option_context("display.html.use_mathjax", False):

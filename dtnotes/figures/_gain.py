@@ -104,7 +104,7 @@ def gain_gap(data: Dataset | pd.DataFrame, feature: Name) -> Picture:
         ax.plot([x, share], [y, float(after)], color=NEUTRAL, lw=1.2, marker="o", markevery=[0], ms=8)
         if len(points) <= _MOST_NAMED and abs(x - share) > 0.1:
             side = 1 if x > 0.5 else -1
-            label = f"{fitted(feature, 6.5)}:\n{fitted(names, 6.5)}"
+            label = f"{fitted(feature, 6.5)}\n= {fitted(names, 5.5)}"
             ax.text(x + 0.025 * side, y + 0.04, label, ha=("right", "left")[side > 0], size=SMALL)
     ax.plot([share] * 2, [float(after), float(before)], color=INK, lw=2.2, marker="o", ms=6)
     ax.text(share, float(before) + 0.05, "H(D)", ha="center", size=SMALL, color=INK)

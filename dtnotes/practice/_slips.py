@@ -179,6 +179,7 @@ def _in_squared_error(partition: Partition) -> Iterator[Slip]:
     if divided:
         before = float(impurity(SQUARED_ERROR, partition.known))
         yield Slip("mean_squared_error", sum(map(quotient, errors, sizes)), last)
+        yield Slip("weighted_errors", float(np.average(errors, weights=sizes)), last)
         yield Slip("unsplit", before, last)
         yield Slip("error_decrease", before - sum(errors), last)
     else:

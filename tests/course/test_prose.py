@@ -16,7 +16,7 @@ RESULT = re.compile(r"\d+\.\d{2,}|\d+\.\d(?=\\?%)")
 
 def printed_by_answers(path):
     """Each answer's code runs where a reader would paste it: after the cells above it."""
-    namespace, printed = {}, io.StringIO()
+    namespace, printed = {"display": print}, io.StringIO()
     with contextlib.redirect_stdout(printed):
         for cell in cells(path):
             if cell.cell_type == "code" and not re.match(r"dt\.(widgets|figures)\.", cell.source):

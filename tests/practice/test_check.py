@@ -85,6 +85,7 @@ SLIPS = [
     (dt.information_gain(MELONS, "density"), h(9, 8) - 14 / 17 * h(6, 8), "other_split"),
     (dt.information_gain(MELONS, "density"), 0.3815, "threshold"),
     (dt.squared_error([1, 2, 6]), 14 / 3, "mean_squared_error"),
+    (dt.squared_error([[2, 4], [7, 8, 12]]), 2 / 5 * 2 + 3 / 5 * 14, "weighted_errors"),
     (dt.squared_error([1, 2, 6]), 41, "uncentred"),
     (dt.squared_error([[1, 3], [6, 10]]), 46, "unsplit"),
     (dt.squared_error([[1, 3], [6, 10]]), 36, "error_decrease"),
