@@ -4,12 +4,13 @@ import json
 import os
 import secrets
 import shutil
+import socket
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
@@ -144,8 +145,11 @@ def _address(server: subprocess.Popen[bytes], home: Path) -> str:
     """The server writes it to a file, once it has found a free port."""
     deadline = time.monotonic() + PATIENCE
     while server.poll() is None and time.monotonic() < deadline:
-        if b"is running at" in (home / "log").read_bytes():
-            return json.loads(next((home / "runtime").glob("jpserver-*.json")).read_bytes())["url"]
+        # The file may be absent or half written, and it comes a moment before the server listens.
+        with suppress(StopIteration, json.JSONDecodeError, ConnectionError):
+            about = json.loads(next((home / "runtime").glob("jpserver-*.json")).read_bytes())
+            socket.create_connection(("127.0.0.1", about["port"])).close()
+            return about["url"]
         time.sleep(0.1)
     raise RuntimeError(f"JupyterLab did not start:\n{(home / 'log').read_text('utf-8', 'replace')}")
 

@@ -79,7 +79,7 @@ class Panel(ipywidgets.VBox):  # type: ignore[misc]
         working = MathJaxWriter().document(view.steps)
         self._working.value = working.replace("<table>", '<table style="margin-left:0">')
         # Last, since painting is the slow part, and the formula need not wait for it.
-        self._pictures.value = " ".join(picture.html() for picture in view.pictures)
+        self._pictures.value = " ".join(picture._kept[0]["text/html"] for picture in view.pictures)
 
     @contextmanager
     def holding(self) -> Iterator[None]:
@@ -100,7 +100,7 @@ class Panel(ipywidgets.VBox):  # type: ignore[misc]
         display(super()._repr_mimebundle_() | bundle([self._notice()]), raw=True)  # type: ignore[no-untyped-call]
         # An output shows one of its forms only, so each part of the still is an output of its own. Where
         # widgets are live, an empty one shows in its place.
-        stills = [picture._repr_mimebundle_() for picture in self._shown.pictures]
+        stills = [picture._kept for picture in self._shown.pictures]
         if self._shown.steps:
             stills.append((bundle(self._shown.steps), {}))
         for data, metadata in stills:

@@ -8,7 +8,7 @@ from matplotlib.colors import to_hex
 
 import dtnotes as dt
 from dtnotes._render.pictures.palette import class_colour, tint
-from tests.support import case
+from tests.support import case, quietly
 
 from .measure import faults
 
@@ -34,6 +34,13 @@ def test_a_declared_class_order_keeps_the_colours():
         assert dt.id3(melons)._sketch().colour(melons.classes.index("yes")) == class_colour(1)
         dots = dt.figures.groups(melons.where({"good": "yes"})).figure.findobj(PathCollection)[0]
         assert set(map(to_hex, dots.get_facecolors())) == {class_colour(1)}
+
+
+def test_a_picture_shows_later_changes_to_its_figure():
+    picture = dt.figures.bars({"a": 1})
+    before = picture._repr_mimebundle_()[0]["image/png"]
+    picture.figure.axes[0].set_title("changed")
+    assert picture._repr_mimebundle_()[0]["image/png"] != before
 
 
 def test_the_blocks_have_the_area_of_the_conditional_entropy():
@@ -85,7 +92,7 @@ def test_no_figure_overlaps_or_clips_its_labels(table):
     dt.set_language("zh" if table == "watermelon_numeric" else "en")
     data = dt.load(table) if table == "watermelon_numeric" else case(table)
     first, last = data.features[0], data.features[-1]
-    one = dt.load(data.frame[[last, data.target]], index=False)
+    one = quietly(data.frame[[last, data.target]], index=False)
     pictures = [
         dt.figures.groups(data, first),
         dt.figures.gain_areas(data),

@@ -21,6 +21,7 @@ from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter, LogFormatter, ScalarFormatter
 from PIL import Image
 
+from dtnotes._files import write_atomically
 from dtnotes._messages import say
 
 from . import png
@@ -156,13 +157,12 @@ class Picture:
         look = 'stroke-linejoin="round" style="max-width:100%;height:auto"'
         return f'{opening} role="img" {look}><title>{_escaped(self.description)}</title>{rest.rstrip()}'
 
-    @cached_property
     def _base64(self) -> str:
         return base64.b64encode(self.png()).decode("ascii")
 
     def html(self) -> str:
         """An `<img>` element that holds its own data."""
-        return self._element(self._base64)
+        return self._element(self._base64())
 
     def _element(self, image: str) -> str:
         return (
@@ -180,13 +180,18 @@ class Picture:
         else:
             self._write(file := BytesIO(), kind)
             content = file.getvalue()
-        Path(path).write_bytes(content)
+        write_atomically(path, content)
+
+    @cached_property
+    def _kept(self) -> tuple[dict[str, str], dict[str, object]]:
+        """Painted once, for a widget, whose figures nobody changes afterwards."""
+        return self._repr_mimebundle_()
 
     def _repr_mimebundle_(
         self, include: object = None, exclude: object = None
     ) -> tuple[dict[str, str], dict[str, object]]:
         # JupyterLab takes alt text only from HTML, and the book only from the metadata.
-        image = self._base64
+        image = self._base64()
         return (
             {"image/png": image, "text/html": self._element(image), "text/plain": self.description},
             {"image/png": {"width": self._width, "alt": self.description}},
