@@ -36,9 +36,8 @@ def races(rows: int) -> Iterator[Race]:
         generated(tables.numeric),
         [ours("cart"), by_gini, RPART, ours("cart", max_depth=30), ours("c45")],
     )
-    yield Race(
-        "regression", generated(tables.regression), [ours("cart"), scikit_learn("squared_error"), RPART]
-    )
+    # rpart is left out: it takes minutes over a tree with a leaf for every row.
+    yield Race("regression", generated(tables.regression), [ours("cart"), scikit_learn("squared_error")])
     yield Race("tenfold", generated(tables.categorical, 10 * rows), [ours("id3")])
     yield Race(
         "many-values", generated(tables.many_values), [ours("id3"), ours("c45"), ours("cart"), ours("j48")]

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from statistics import NormalDist
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -28,6 +27,8 @@ def collapse(nodes: Nodes) -> Verdicts:
 
 def estimated_errors(weight: Floats, errors: Floats, confidence: float) -> Floats:
     """Wilson's upper limit with a continuity correction; the binomial limit for no errors; a line between."""
+    from statistics import NormalDist  # slow to import, and only J48 needs it
+
     if confidence > 0.5:
         return errors
     n, z = np.maximum(weight, 1e-100), NormalDist().inv_cdf(1 - confidence)
