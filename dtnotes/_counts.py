@@ -39,8 +39,19 @@ def typed(measure: Measure, data: object) -> Partition:
         return _divided(measure, rows, names, say("working.unnamed_feature"))
     if measure not in ("entropy", "gini", "squared_error"):
         raise ValueError(str(say("errors.flat_counts")))
+    if measure != "squared_error" and _is_column_of_labels(data):
+        raise ValueError(str(say("errors.column_as_counts", n=len(rows))))
     tallies, numbers = _tallies(measure, [rows])
     return Partition(tallies[0], classes=names, numbers=numbers)
+
+
+def _is_column_of_labels(data: object) -> bool:
+    """Such as frame["y"], holding 0, 0, 1, 1. What `value_counts` and `groupby` return is not."""
+    if not isinstance(data, pd.Series) or data.name in ("count", "proportion"):
+        return False
+    numbered = pd.api.types.is_integer_dtype(data.index) and data.index.name is None
+    recur = len(data) >= max(4, 2 * data.nunique())
+    return numbered and recur and all(_count(cell).denominator == 1 for cell in data.dropna().unique())
 
 
 def _items(thing: Any) -> tuple[list[Any], tuple[object, ...]]:

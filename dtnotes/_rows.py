@@ -94,6 +94,10 @@ class Rows:
         known = ~np.isnan(truth) if schema.target.kind == "numeric" else truth != MISSING
         if not known.any():
             raise TableError(say("errors.no_targets", target=schema.target.name))
+        if schema.target.kind != "numeric" and (unseen := truth == UNSEEN).any():
+            values = a_few(self.given(schema.target.name)[unseen].unique().tolist())
+            names = {"target": schema.target.name, "values": values, "classes": a_few(schema.classes)}
+            warnings.warn(str(say("errors.unseen_class", **names)), TableWarning, stacklevel=3)
         if known.all():
             return self
         kept = np.flatnonzero(known)

@@ -15,6 +15,8 @@ from typing import TypeAlias
 Polynomial: TypeAlias = dict[tuple[int, ...], Fraction | int]
 
 ONE: Polynomial = {(): 1}
+# Logarithms are slow. Taking at least this many digits lets ranking and printing share the cached ones.
+_USUAL_DIGITS = 40
 
 
 @lru_cache(maxsize=65536)
@@ -53,17 +55,22 @@ def multiply(left: Polynomial, right: Polynomial) -> Polynomial:
     )
 
 
+@lru_cache(maxsize=64)
+def _ln2(precision: int) -> Decimal:
+    return Context(prec=precision).ln(2)
+
+
 @lru_cache(maxsize=65536)
 def _decimal_log2(prime: int, precision: int) -> Decimal:
     context = Context(prec=precision)
-    return context.divide(context.ln(prime), context.ln(2))
+    return context.divide(context.ln(prime), _ln2(precision))
 
 
 def approximate(polynomial: Polynomial, digits: int) -> Fraction:
     """The value, right to so many significant digits however much its terms cancel."""
     if not any(polynomial):
         return Fraction(polynomial.get((), 0))
-    precision = digits + 15
+    precision = max(digits, _USUAL_DIGITS) + 15
     while True:
         with localcontext(Context(prec=precision)):
             terms = [

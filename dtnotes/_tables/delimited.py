@@ -16,7 +16,8 @@ from .._messages import say
 from .cells import GAPS
 from .column import Name
 from .errors import TableError
-from .layout import HEAD, Page, find_header, page_of
+from .header import HEAD, find_header
+from .layout import Page, page_of
 from .limits import ROWS, check_shape
 from .names import find
 from .numerals import DecimalMark

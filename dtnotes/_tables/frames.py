@@ -34,7 +34,9 @@ def read_frame(frame: pd.DataFrame, options: Options) -> RawTable:
             )
             settled.add(name)
         columns.append(column)
-    table = replace(table, columns=tuple(columns), settled=frozenset(settled))
+    table = replace(
+        table, columns=tuple(columns), settled=frozenset(settled), renumbered=table.labels is None
+    )
     return _with_labels_as_a_column(table, options)
 
 

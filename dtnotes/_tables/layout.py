@@ -1,5 +1,6 @@
 """Finding the table on a page: its header, and the title, blank rows and footnotes around it."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -14,14 +15,17 @@ from .._messages import say
 from .cells import clean, gather
 from .column import Column, Name
 from .errors import TableError, a_few, excerpt
+from .header import ENOUGH_BELOW, HEAD, all_numbers, reach, stands_out
 from .labels import counts_rows
 from .limits import check_shape
 from .names import header_name
 from .numerals import DecimalMark, number
 from .raw import Notes, RawTable
 
-# How many rows are searched for the header.
-HEAD = 100
+_MOST_NOTES = 8  # rows
+_NOTE = re.compile(
+    r"(sources?|notes?|key|legend|[备備附]?[注註]|[说說]明|(资料|数据|資料)?[来來]源) ?[:：]", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -32,30 +36,6 @@ class Page:
     body: Sequence["pd.Series[Any]"]  # columns, padded to one length
     widths: NDArray[Any] | None  # how many cells each row of the body had before that
     decimal_mark: DecimalMark | None
-
-
-def find_header(rows: Sequence[Sequence[str]], source: object) -> int:
-    """The position of the first row that is neither blank nor a title."""
-    head = [[cell for cell in map(clean, row) if cell] for row in rows[:HEAD]]
-    sizes = [len(cells) for cells in head]
-    if not any(sizes):
-        raise TableError(say("tables.empty", source=source))
-    if max(sizes) == 1:
-        raise TableError(say("tables.one_column", source=source))
-    tally = Counter(size for size in sizes if size > 1)
-    usual = max(tally, key=lambda size: (tally[size], size))
-    first_full = next(position for position, size in enumerate(sizes) if size >= usual)
-    # A header may lack a name or two, and a title may hold a comma or two.
-    for position, size in enumerate(sizes[:first_full]):
-        set_apart = 0 in sizes[position:first_full] and _reach(rows[position]) < _reach(rows[first_full])
-        if size > max(1, usual / 2) and not set_apart and not head[position][0].startswith("#"):
-            return position
-    return first_full
-
-
-def _reach(row: Sequence[object]) -> int:
-    """The length of a row, without the empty cells at its end."""
-    return max((position for position, cell in enumerate(row, start=1) if clean(str(cell))), default=0)
 
 
 def page_of(rows: Sequence[Sequence[str]], header: int, source: object, mark: DecimalMark | None) -> Page:
@@ -88,6 +68,8 @@ def read_page(page: Page, source: object, notes: Notes, *, lettered: bool = Fals
     table = _named(table, names, lettered=lettered)
     if _header_is_doubtful(table, page):
         notes.warn(say("tables.no_header", source=source, row=len(page.top)))
+    else:
+        _check_first_row(table, header=len(page.top))
     return table
 
 
@@ -116,14 +98,24 @@ def _holds_data(table: RawTable, names: Sequence[Name]) -> NDArray[np.bool_]:
     if repeats.any():
         table.notes.add(say("tables.header_again", rows=a_few(list(table.rows[repeats][:9]))))
 
-    # A footnote is a lone cell below the table, with a blank row between.
-    end = len(filled) - int(np.argmax(filled[::-1] > 1))
+    # Below the table and a blank row, a footnote is a lone cell, or follows the likes of "Source:".
+    end = min(len(filled) - int(np.argmax(filled[::-1] > 1)), _start_of_notes(table, filled))
     blanks = end + np.flatnonzero(filled[end:] == 0)
     if len(blanks) and keep[blanks[0] :].any():
         footnotes = table.rows[blanks[0] :][keep[blanks[0] :]]
         table.notes.add(say("tables.footnotes", rows=a_few(list(footnotes[:9]))))
         keep[blanks[0] :] = False
     return keep
+
+
+def _start_of_notes(table: RawTable, filled: NDArray[np.int16]) -> int:
+    """The blank row above a labelled note near the end, or else the number of rows."""
+    for position in range(max(2, len(filled) - _MOST_NOTES), len(filled)):
+        if filled[position] and not filled[position - 1] and filled[:position].any():
+            first = next(column for column in table.columns if column.known()[position])
+            if first.kind != "numeric" and _NOTE.match(str(first.values[first.cells[position]])):
+                return position - 1
+    return len(filled)
 
 
 def _fitted(names: list[Name], widths: NDArray[Any], table: RawTable) -> list[Name]:
@@ -133,10 +125,12 @@ def _fitted(names: list[Name], widths: NDArray[Any], table: RawTable) -> list[Na
         first = table.columns[0]
         if counts_rows(first) or counts_rows(first, start=0):
             return ["", *names]
-    needed = _reach(names)
+    needed = reach(names)
     ragged = widths < needed
     for column in table.columns[len(names) :]:
         ragged |= column.known()
+    if len(widths) > 1 and widths.min() == widths.max() < needed:
+        raise TableError(say("tables.wide_header", source=table.source, n=widths[0], expected=needed))
     if ragged.any():
         row = int(ragged.argmax())
         key = "tables.short_row" if widths[row] < needed else "tables.long_row"
@@ -178,14 +172,31 @@ def _header_is_doubtful(table: RawTable, page: Page) -> bool:
     if table.names == list(map(str, range(len(table.names)))):
         return False
     above = page.top[-2] if len(page.top) > 1 else []
-    if _reach(above) and not above[0].startswith("#"):
+    if reach(above) and not above[0].startswith("#"):
         several_cells = sum(1 for cell in above if clean(cell)) > 1
-        if any(map(_heading_recurs, table.columns)) or (several_cells and not table.letters):
+        unproven = len(table.rows) < ENOUGH_BELOW or any(number(name) is not None for name in table.names)
+        if any(map(_heading_recurs, table.columns)) or (several_cells and unproven and not table.letters):
             return True
     return all(
         _heading_recurs(column) or number(column.name) is not None or counts_rows(column, start=2)
         for column in table.columns
     )
+
+
+def _check_first_row(table: RawTable, header: int) -> None:
+    """It may be a line of units, or the real header below a title of its own width."""
+    if len(table.columns) < 3 or any(column.kind == "numeric" for column in table.columns):
+        return
+    columns = [
+        [str(column.values[code]) if code >= 0 else "" for code in column.cells[:HEAD].tolist()]
+        for column in table.columns
+    ]
+    first, *body = zip(*columns, strict=True)
+    if stands_out(first, body):
+        message = say("tables.second_header", source=table.source, row=header, below=table.rows[0])
+        if any(all_numbers(column[1:]) for column in columns):
+            raise TableError(message)
+        table.notes.warn(message)
 
 
 def _heading_recurs(column: Column) -> bool:

@@ -78,6 +78,7 @@ class RawTable:
     decimal_mark: DecimalMark | None = None  # how to read 1,234, if the source shows it
     letters: Mapping[Name, str] = field(default_factory=dict)  # a worksheet's column letters
     typed: bool = False  # whether the source tells the number 1 from the text "1"
+    renumbered: bool = False  # whether the source counts its rows from 0, and the labels will not
 
     @property
     def names(self) -> list[Name]:

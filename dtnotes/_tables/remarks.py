@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from .._messages import Text, say
-from .column import Column, all_whole
+from .column import Column, Value, all_whole
 from .errors import a_few, excerpt
 from .numerals import number
 from .raw import Options, RawTable
@@ -15,8 +15,13 @@ from .roles import Roles
 
 _MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
 _DATE = re.compile(rf"\d{{4}}[-/]\d\d?[-/]\d\d?|\d\d?-{_MONTH}|{_MONTH}-\d\d|\d\d?月\d\d?日")
-_AMOUNT = re.compile(r"-?[$€£¥￥] ?-?[\d.,]+|-?[\d.,]+ ?(?:[%％€元岁℃]|°C?|[kcm]?[gm])")
+_AMOUNT = re.compile(
+    r"-?[$€£¥￥] ?-?[\d.,]+|-?[\d.,]+ ?(?:[%％€℃Kk]|[万萬千]?元|[万萬千岁歲]|°[CF]?|[kcm]?[gm])"
+)
+_DASHES = str.maketrans(dict.fromkeys("−–—‐‑‒~〜", "-") | {"≤": "<=", "≥": ">="})
+_SPACE_BY_A_SIGN = re.compile(r" (?=\W)|(?<=\W) ")
 _TOTALS = ("total", "totals", "grand total", "合计", "总计", "合計", "總計")
+_UNKNOWN = ("unknown", "missing", "unk", "blank", "未知", "缺失", "不详", "不詳", "空")
 # In a shorter column, cells may all differ by chance.
 _ENOUGH_ROWS = 5
 
@@ -25,6 +30,8 @@ def describe(table: RawTable, features: Sequence[Column], roles: Roles, options:
     """Note each choice that neither the caller nor the source had made."""
     if options.index is None and roles.index not in (None, "", table.label_column):
         table.notes.add(say("tables.row_labels", column=roles.index))
+    if table.renumbered and roles.index is None:
+        table.notes.add(say("tables.renumbered"))
     if options.target is None and roles.target not in table.settled:
         table.notes.add(say("tables.target", column=roles.target))
     guessed = [column for column in features if not _is_given(column, table, roles)]
@@ -69,7 +76,8 @@ def _is_given(column: Column, table: RawTable, roles: Roles) -> bool:
 def _lookalikes(column: Column) -> Iterator[Text]:
     spellings: dict[str, list[str]] = {}
     for value in map(str, column.values):
-        spellings.setdefault(unicodedata.normalize("NFKC", value).casefold().rstrip(".。"), []).append(value)
+        plain = unicodedata.normalize("NFKC", value).casefold().translate(_DASHES).rstrip(".。")
+        spellings.setdefault(_SPACE_BY_A_SIGN.sub("", plain), []).append(value)
     if alike := [" / ".join(group) for group in spellings.values() if len(group) > 1]:
         yield say("tables.letter_case", column=column.name, values=a_few(alike))
 
@@ -92,8 +100,12 @@ def _numbers_read_as_words(column: Column) -> Iterator[Text]:
     words = [value for value in column.values if number(value) is None]
     if words and all(number(word, ",") is not None for word in words):
         yield say("tables.mixed_marks", column=column.name, value=words[0])
-    elif words and len(column.values) >= 10 * len(words):
+    elif words and (len(column.values) >= 10 * len(words) or _stand_for_gaps(words)):
         yield say("tables.mostly_numbers", column=column.name, value=excerpt(words[0]))
+
+
+def _stand_for_gaps(words: Sequence[Value]) -> bool:
+    return all(str(word).casefold() in _UNKNOWN for word in words)
 
 
 def _identifiers(column: Column, *, could_label: bool) -> Iterator[Text]:

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from .._messages import say
 from .delimited import delimited_page
 from .errors import TableError
-from .layout import HEAD, Page, find_header, page_of, read_page
+from .header import HEAD, find_header
+from .layout import Page, page_of, read_page
 from .limits import check_shape
 from .raw import Notes, Options, RawTable
 from .separators import (
@@ -19,6 +20,8 @@ from .separators import (
 )
 
 _WEB_PAGE = re.compile(r"\s*<(!doctype|\?xml|html|table)[\s>]", re.IGNORECASE)
+_RULE = re.compile(r"(?m)^(?=.*[-=─━═]{3})[-=─━═ \t]+$")
+_POINT_OR_THOUSANDS = re.compile(r'(?m)(?:^|;)[ "]*(-?[1-9][0-9]{0,2}\.[0-9]{3})[ "]*(?:;|$)')
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp950", "cp1252")
 
 
@@ -49,7 +52,7 @@ def read_text(text: str, options: Options, source: object, notes: Notes) -> RawT
         raise TableError(say("tables.web_page", source=source))
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return read_page(_page(_unfenced(text.removeprefix("\ufeff")), options, source), source, notes)
+    return read_page(_page(_unfenced(text.removeprefix("\ufeff")), options, source, notes), source, notes)
 
 
 def _unfenced(text: str) -> str:
@@ -57,16 +60,25 @@ def _unfenced(text: str) -> str:
     return re.sub(r"(?m)^```\w* *$", "", text) if "```" in text[:1000] else text
 
 
-def _page(text: str, options: Options, source: object) -> Page:
+def _page(text: str, options: Options, source: object, notes: Notes) -> Page:
     if is_markdown(text):
-        return _line_by_line(markdown_rows, text, source)
+        return _line_by_line(markdown_rows, text, source, ruled=True)
     text, separator = with_narrow_separators(text, find_separator(text))
     if separator == " ":
-        return _line_by_line(spaced_rows, text, source)
-    return delimited_page(text.encode("utf-8", "replace"), separator, options.spelled(), source)
+        text, rules = _RULE.subn("", text)
+        return _line_by_line(spaced_rows, text, source, ruled=bool(rules))
+    page = delimited_page(text.encode("utf-8", "replace"), separator, options.spelled(), source)
+    if (
+        separator == ";"
+        and page.decimal_mark is None
+        and (found := _POINT_OR_THOUSANDS.search(text, 0, 20_000))
+    ):
+        value = found[1]
+        notes.warn(say("tables.point_or_thousands", value=value, whole=value.replace(".", "")))
+    return page
 
 
-def _line_by_line(cut: Callable[[str], list[list[str]]], text: str, source: object) -> Page:
+def _line_by_line(cut: Callable[[str], list[list[str]]], text: str, source: object, *, ruled: bool) -> Page:
     check_shape(text.count("\n") - HEAD, max(map(len, cut(text[:20_000]))), source)
     rows = cut(text)
-    return page_of(rows, find_header(rows, source), source, decimal_mark(rows[:HEAD], " "))
+    return page_of(rows, find_header(rows, source, ruled=ruled), source, decimal_mark(rows[:HEAD], " "))

@@ -12,7 +12,8 @@ from .._messages import say, suggestion
 from .archives import Merge, check_archive, open_document_merges
 from .cells import scalar
 from .errors import TableError
-from .layout import HEAD, find_header, page_of, read_page
+from .header import HEAD, find_header
+from .layout import page_of, read_page
 from .limits import check_sheet
 from .numerals import DecimalMark, evident_mark
 from .raw import Notes, RawTable

@@ -1,5 +1,6 @@
 """Phrases that many kinds of working share."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from dtnotes._engine.criteria import Count, Moments, Tally, weight_of
@@ -35,11 +36,17 @@ def makeup(tally: Tally, classes: Sequence[object]) -> object:
     if not classes:
         return a_few([count_text(count) for count in tally], 2 * MOST_CLASSES)
     counted = [
-        say("working.class_count", count=count_text(count), name=name)
+        _class_count(count, name)
         for count, name in zip(tally, classes, strict=True)
         if count or len(classes) <= 2
     ]
     return a_few(counted, MOST_CLASSES)
+
+
+def _class_count(count: Count, name: object) -> Text:
+    """A class that starts like a number is called a class, since "2 0, 3 1" would be unreadable."""
+    key = "working.numbered_class_count" if re.match(r"[-+−.]?\d", str(name)) else "working.class_count"
+    return say(key, count=count_text(count), name=name)
 
 
 def and_more(key: str, hidden: int) -> Iterator[Step]:

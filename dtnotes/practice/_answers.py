@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from numbers import Rational, Real
 from typing import Any
@@ -53,6 +53,7 @@ class Answer:
     value: float
     decimals: int | None = None
     unrounded: float | None = None  # of a formula in rounded numbers
+    padded: bool = field(default=False, repr=False)  # whether its last zeros were assumed, not typed
 
     @property
     def is_short(self) -> bool:
@@ -119,7 +120,7 @@ def _float(text: str, digits: int) -> Answer:
         return Answer(math.nan)
     answer = _decimal(Decimal(f"{float(text):.{digits}g}"))
     answer = Answer(answer.value, max(answer.decimals or 0, 1))
-    return Answer(answer.value, FEWEST_DECIMALS) if answer.is_short else answer
+    return Answer(answer.value, FEWEST_DECIMALS, padded=True) if answer.is_short else answer
 
 
 def _decimal(number: Decimal) -> Answer:

@@ -139,9 +139,11 @@ def _roughly(given: Answer, value: float) -> bool:
         return False
     if not given.value:
         return given.is_short and abs(value) < 0.005
+    if given.decimals >= FEWEST_DECIMALS and not given.padded:
+        return False
     if same(given.value, round(given.value)):
         return abs(given.value - value) <= min(0.5, abs(value) / 20)
-    return abs(given.value - value) <= 0.05 and given.decimals <= FEWEST_DECIMALS and value != round(value)
+    return abs(given.value - value) <= 0.05 and value != round(value)
 
 
 def _right_but_rounded(given: Answer, value: float) -> Verdict:

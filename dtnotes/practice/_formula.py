@@ -10,9 +10,11 @@ DEEPEST = 40
 LARGEST = 1e100
 
 NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?"
+# Digits stuck to "log" are its argument in log9/14 and log2/3. In log23 and log3(9) they may be a base.
+_LOG_OF_DIGITS = r"log(?=(?:2|10)/[0-9])|log(?!2|10)(?=[0-9.]++(?! ?[(0-9]))"
 _TOKEN = re.compile(
-    rf"log ?_ ?(?:\([0-9]+\)|10|[0-9]|e)|log(?:2|10)(?![0-9.])|log(?![0-9])|ln|lg|lb|sqrt|frac"
-    rf"|{NUMBER}|[a-z]+[0-9]*|\S"
+    rf"{_LOG_OF_DIGITS}|log ?_ ?(?:\([0-9]+\)|10|[0-9]|e)|log(?:2|10)(?![0-9.])|log(?![0-9])"
+    rf"|ln|lg|lb|sqrt|frac|{NUMBER}|[a-z]+[0-9]*|\S"
 )
 _BASES = {"log": 2.0, "lb": 2.0, "lg": 10.0, "ln": math.e}
 

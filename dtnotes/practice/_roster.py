@@ -125,8 +125,8 @@ def _under_header(rows: Sequence[Sequence[str]], columns: Sequence[str], notes: 
         return None
     header, naming = rows[top], _naming(rows[top], columns)
     notes.add(say("worksheet.named_by", columns=[clean(header[each]) for each in naming]))
-    # A long list may repeat its header on every page.
-    body = (row for row in rows[top + 1 :] if row != header)
+    # A long list may repeat its header on every page. Canvas puts a row of full marks below it.
+    body = (row for row in rows[top + 1 :] if row != header and "pointspossible" not in map(_bare, row[:1]))
     return [_tidy(" ".join(row[each] for each in naming if each < len(row))) for row in body]
 
 

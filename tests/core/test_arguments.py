@@ -25,6 +25,8 @@ REFUSED = [
     (lambda: dt.entropy([10**400, 1]), "Counts must be numbers"),
     (lambda: dt.entropy([10**13, 1]), "more than a trillion"),
     (lambda: dt.entropy(["yes", "no"]), '"yes" is a label, not a count'),
+    (lambda: dt.entropy(pd.Series([0, 0, 1, 1, 1])), "a column of 5 rows, not a count"),
+    (lambda: dt.gini(pd.Series([1, 2, 2, 1], index=[7, 3, 9, 4])), "a column of 4 rows"),
     (lambda: dt.entropy([0, 0]), "add up to 0"),
     (lambda: dt.entropy([]), "add up to 0"),
     (lambda: dt.entropy([[1, 2], [3, 4]]), "use dt.conditional_entropy"),

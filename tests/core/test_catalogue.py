@@ -116,4 +116,4 @@ def test_working_takes_the_language_of_the_moment_it_is_shown():
     gain = dt.information_gain(dt.load("loan", language="zh"), "年龄")
     assert str(gain).startswith("Information gain for A = 年龄, on 15 rows.")
     dt.set_language("zh")
-    assert str(gain).startswith("在 15 个样本上，求特征 A = 年龄 的信息增益。")
+    assert str(gain).startswith("在 15 个样本上求信息增益，特征为 A = 年龄。")

@@ -49,8 +49,10 @@ def test_the_confusion_table():
 
 def test_a_class_never_seen_is_wrong_and_a_missing_one_is_left_out():
     tree, rows = dt.id3(STRIPES), STRIPES.assign(y=["a", "c", "b", "b", None, "a"])
-    assert tree.score(rows) == 4 / 5
-    assert tree.evaluate(rows).frame.to_numpy().tolist() == [[2, 0, 0], [0, 2, 0], [1, 0, 0]]
+    with pytest.warns(dt.TableWarning, match="never seen: c"):
+        score, table = tree.score(rows), tree.evaluate(rows).frame
+    assert score == 4 / 5
+    assert table.to_numpy().tolist() == [[2, 0, 0], [0, 2, 0], [1, 0, 0]]
 
 
 def test_a_regressions_errors():
@@ -93,3 +95,25 @@ def test_when_cart_regresses(targets, criterion, regresses):
     for rows in (data, data.rows(data.frame.index[:2])):
         assert (dt.cart(rows, criterion=criterion).to_dict()["classes"] is None) == regresses
     assert dt.id3(data).to_dict()["classes"] == list(targets)
+
+
+def test_classes_that_the_tree_has_never_seen_are_named():
+    tennis = dt.load("play_tennis")
+    tree, frame = dt.id3(tennis), tennis.frame
+    shouted = frame.assign(**{tennis.target: frame[tennis.target].astype(str).str.upper()})
+    for use in (tree.score, tree.evaluate, lambda rows: tree.prune("reduced_error", validation=rows)):
+        with pytest.warns(dt.TableWarning, match="classes that the tree has never seen: NO, YES"):
+            use(shouted)
+
+
+def test_classes_that_are_numbers_are_called_classes():
+    data = dt.load(pd.DataFrame({"x": list("ppqqq"), "y": [0, 0, 1, 1, 1]}))
+    assert "2 of class 0, 3 of class 1" in str(dt.entropy(data))
+    assert "The rows are labelled from 1, though the DataFrame counts them from 0." in data.notes
+
+
+def test_counted_labels_are_counts():
+    labels = pd.Series([0, 0, 1, 1, 2, 2, 3, 3], name="y")
+    assert dt.entropy(labels.value_counts()) == 2
+    assert dt.entropy(labels.groupby(labels).size()) == 2
+    assert dt.entropy(pd.Series([0.25] * 4)) == 2

@@ -25,6 +25,9 @@ ENTROPY = dt.entropy([6, 3])  # 0.918296
         "-6、9*log2（6、9）-3、9*log2【3、9】",
         "-(6/9)log2(6/9) - (3/9)log2(3/9)",
         "-6/9 log2 6/9 - 3/9 log2 3/9",
+        "-6/9log6/9-3/9log3/9",
+        "-2/3log2/3-1/3log1/3",
+        "-0.667log0.667-0.333log0.333",
         "-[2/3 x log(2/3) + 1/3 x log(1/3)]",
         "-⅔log₂⅔ - ⅓log₂⅓",
         "-2/3*log(2/3, 2) - 1/3*log(1/3, 2)",
@@ -128,13 +131,14 @@ def test_no_answer_yet_gives_nothing_away(answer):
         ("1/2)", '")" is not expected'),
         ("0.9 18", '"18" is not expected'),
         ("log23", '"log23" is not expected'),
+        ("log3(9)", '"log3" is not expected'),
         ("print(1)", '"print" is not expected'),
         ([0.918], "type list"),
         (True, "type bool"),
         (sympy.Symbol("x"), "type Symbol"),
         (1j, "type complex"),
     ],
-    ids=range(23),
+    ids=range(24),
 )
 def test_what_cannot_be_read_says_why(answer, reason):
     verdict = dt.check(ENTROPY, answer)

@@ -188,6 +188,14 @@ def test_a_float_may_have_lost_its_zero():
     assert not dt.check(dt.entropy([2, 3]), 1.0)
 
 
+def test_two_typed_decimals_are_not_too_few():
+    gini = dt.gini([3, 7])  # 0.42
+    assert dt.check(gini, 0.4).mistake == "too_few_digits"
+    assert not dt.check(gini, "0.40")
+    assert dt.check(gini, "0.40").mistake is None
+    assert dt.check(dt.entropy([2, 3]), "1.00").mistake is None  # 0.971
+
+
 def test_short_exact_answers():
     for answer in (1, "1", 1.0, "1 bit", "100%"):
         assert dt.check(dt.entropy([4, 4]), answer)

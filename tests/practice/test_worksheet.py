@@ -145,6 +145,7 @@ def test_nothing_of_the_users_is_lost(tmp_path):
         ('"First name","Surname","Email address"\nAnn,Lee,a@x\nBo,Wu,b@x', ["Ann Lee", "Bo Wu"]),
         ("Week 5,,\nname,group,\nAnn,1,\nname,group,\nBo,2,", ["Ann", "Bo"]),
         ("Students\n\ngroup,name\n1,Ann\n2,Bo", ["Ann", "Bo"]),
+        ('Student,ID,Quiz 1\n    Points Possible,,10\n"Lee, Ann",41,9', ["Lee, Ann"]),
         ("email\na@x\nb@x", ["a@x", "b@x"]),
         ("| name | group |\n|---|---|\n| Ann | 1 |\n| Bo | 2 |", ["Ann", "Bo"]),
         ("序号 学号 姓名\n1 001 张三\n2 002 李四", ["001 张三", "002 李四"]),

@@ -43,6 +43,10 @@ def test_categories_sort_numbers_by_size():
     [
         (["Sunny", "sunny", "rain"], "differ only in letter case.*Sunny / sunny"),
         (["rain", "ｒａｉｎ", "rain."], "rain / rain. / ｒａｉｎ"),
+        (["31-40", "31–40", "<=30", "<= 30"], "31-40 / 31–40, <= 30 / <=30"),
+        (["60K", "70K", "75K", "85K", "90K", "90K"], "carry a unit"),
+        (["6万", "7万", "7.5万", "8万", "9万", "9万"], "carry a unit"),
+        ([60, "unknown", 80, "unknown", 70, 75], '"unknown" makes it categorical'),
         (["p", "p", "Total"], "row 4.*line of totals"),
         (["0-10", "30-Oct", "0-10"], "row 3.*30-Oct is a date"),
         (["Ann", "Bo", "Cy", "Di", "Ed"], 'different in every row.*index="x"'),
@@ -138,7 +142,7 @@ def test_bad_options(options, message):
 def test_notes_follow_the_language():
     data = load(PEOPLE)
     set_language("zh")
-    assert "目标是最后一列“y”。" in data.notes
+    assert "目标列是最后一列“y”。" in data.notes
 
 
 @pytest.mark.parametrize(

@@ -44,6 +44,8 @@ SPELLINGS = {
     "comment": "# walks, by day\n" + CLEAN,
     "separator line": "sep=;\n" + CLEAN.replace(",", ";"),
     "footnote": CLEAN + "\nSource: my diary\n",
+    "footnote with commas": CLEAN + "\nSource: my diary, May, June\nand my memory\n",
+    "ruled": "sky  heat  walk\n---  ----  ----\nlight rain  1.5  no\nsun  -20.25  yes\nsun  1200  yes",
     "header again": CLEAN.replace("no\n", "no\nsky,heat,walk\n"),
     "saved by pandas": ",sky,heat,walk\n0,light rain,1.5,no\n1,sun,-20.25,yes\n2,sun,1200,yes\n",
     "saved by R": (
@@ -134,6 +136,57 @@ def test_commas_in_labels_are_kept():
     assert cells(load("A，y\na,b，是\nc，否\n"))["A"] == ["a,b", "c"]
     assert cells(load("A\ty\na, b\tno\nc, d\tyes\n"))["A"] == ["a, b", "c, d"]
     assert cells(load("| A | y |\n|---|---|\n| a\\|b | no |\n|  | yes |\n"))["A"] == ["a|b", None]
+
+
+WORDS = "sky wind walk\nsun calm yes\nsun gale no\nrain calm no\nrain gale no\nsun calm yes\n"
+NUMBERS = WORDS.replace("calm", "2").replace("gale", "9")
+
+
+@pytest.mark.parametrize("times", [1, 40])
+@pytest.mark.parametrize("separator", " ,")
+@pytest.mark.parametrize(
+    ("above", "table", "below"),
+    [
+        ("Table of walks\n\n", WORDS, ""),
+        ("Table 3: my walks in May\n\n", WORDS, ""),
+        ("Table 3: my walks in May\n", NUMBERS, ""),
+        ("My walks\n\n", WORDS, ""),
+        ("", WORDS, "\nSource: my diary\n"),
+        ("", NUMBERS, "\n注：天气 来自 日记\n"),
+    ],
+)
+def test_titles_and_notes_as_wide_as_the_table(above, table, below, separator, times):
+    table += table.partition("\n")[2] * (times - 1)
+    assert cells(load((above + table + below).replace(" ", separator))) == cells(load(table))
+
+
+@pytest.mark.parametrize("gap", ["\n\n", "\n--- --- ---\n"])
+def test_a_gap_below_the_header_does_not_make_it_a_title(gap):
+    assert cells(load(WORDS.replace("\n", gap, 1))) == cells(load(WORDS))
+
+
+def test_an_unusual_first_row_below_a_rule_is_no_header():
+    text = "| A | B | y |\n|---|---|---|\n| p | u | no |\n" + "| q | v | yes |\n" * 4
+    assert quietly(text).features == ["A", "B"]
+
+
+def test_a_title_that_cannot_be_told_from_a_header_is_pointed_out():
+    with pytest.warns(TableWarning, match="row 1 was taken as the header, but row 2 looks like one too"):
+        load("Table of walks\n" + WORDS)
+    for text in ("Table of walks\n" + NUMBERS, NUMBERS.replace("\n", "\n(kind) km/h (y/n)\n", 1)):
+        with pytest.raises(TableError, match="row 2 looks like one too"):
+            load(text)
+
+
+def test_a_space_in_a_heading_is_blamed_on_the_header():
+    with pytest.raises(TableError, match="the header has 4 cells, but every row has 3"):
+        load(WORDS.replace("wind", "wind speed"))
+
+
+def test_a_point_that_may_group_thousands_is_warned_of():
+    with pytest.warns(TableWarning, match="If the number is 1500"):
+        load("Einkommen;Kauf\n900;nein\n1.500;ja\n2.750;ja\n")
+    assert cells(load("x;y\n1.500;a\n0.25;b\n"))["x"] == [1.5, 0.25]
 
 
 def test_a_file_with_no_header_is_warned_of():
