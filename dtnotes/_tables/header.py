@@ -28,7 +28,7 @@ def find_header(rows: Sequence[Sequence[str]], source: object, *, ruled: bool = 
     tally = Counter(size for size in sizes if size > 1)
     usual = max(tally, key=lambda size: (tally[size], size))
     full = [position for position, size in enumerate(sizes) if size >= usual]
-    if len(full) > 1 and _is_wide_title(head, *full[:2], ruled=ruled):
+    if len(full) > 1 and _is_wide_title(rows, head, *full[:2], ruled=ruled):
         return full[1]
     # A header may lack a name or two, and a title may hold a comma or two.
     for position, size in enumerate(sizes[: full[0]]):
@@ -43,16 +43,16 @@ def reach(row: Sequence[object]) -> int:
     return max((position for position, cell in enumerate(row, start=1) if clean(str(cell))), default=0)
 
 
-def _is_wide_title(head: Sequence[Sequence[str]], first: int, second: int, *, ruled: bool) -> bool:
+def _is_wide_title(
+    rows: Sequence[Sequence[str]], head: Sequence[Sequence[str]], first: int, second: int, *, ruled: bool
+) -> bool:
     """Whether the first full row is a title, with as many words or commas as the table has columns."""
-    title, header = head[first], head[second]
-    body = [row for row in head[second + 1 :] if len(row) == len(header)]
-    if not stands_out(header, body):
-        return False
-    if len(header) == 2 and len(title) == 2 and not any(map(str.isdigit, "".join(title))):
+    body = [row for row in head[second + 1 :] if len(row) == len(head[second])]
+    if not stands_out(head[second], body):
         return False
     set_apart = not ruled and not all(head[first:second]) and bool(head[second + 1])
-    return set_apart or (len(title) > len(header) and any(map(all_numbers, zip(*body, strict=True))))
+    overhangs = len(rows[first]) > len(rows[second])
+    return set_apart or (overhangs and any(map(all_numbers, zip(*body, strict=True))))
 
 
 def stands_out(row: Sequence[str], body: Sequence[Sequence[str]]) -> bool:

@@ -46,9 +46,13 @@ def page_of(rows: Sequence[Sequence[str]], header: int, source: object, mark: De
 
 
 def read_page(page: Page, source: object, notes: Notes, *, lettered: bool = False) -> RawTable:
-    for row in page.top[:-1]:
-        if title := " ".join(filter(None, map(clean, row))):
-            notes.add(say("tables.title", title=excerpt(title)))
+    *titles, header = (list(filter(None, map(clean, row))) for row in page.top)
+    for cells in filter(None, titles):
+        title = excerpt(" ".join(cells))
+        if len(cells) < len(header):
+            notes.add(say("tables.title", title=title))
+        else:
+            notes.warn(say("tables.wide_title", title=title, row=len(page.top)))
     if not page.body or page.body[0].empty:
         raise TableError(say("tables.no_rows", source=source))
 

@@ -145,17 +145,37 @@ NUMBERS = WORDS.replace("calm", "2").replace("gale", "9")
 @pytest.mark.parametrize("times", [1, 40])
 @pytest.mark.parametrize("separator", " ,")
 @pytest.mark.parametrize(
+    ("title", "table"),
+    [
+        ("Table of walks\n\n", WORDS),
+        ("Table 3: my walks in May\n\n", WORDS),
+        ("Table 3: my walks in May\n", NUMBERS),
+        ("My walks\n\n", "sky walk\nsun yes\nsun no\nrain no\nrain no\n"),
+    ],
+)
+def test_a_title_that_could_be_the_header_is_skipped_with_a_warning(title, table, separator, times):
+    table += table.partition("\n")[2] * (times - 1)
+    with pytest.warns(TableWarning, match=f'"{title.strip()}" was skipped as a title'):
+        data = load((title + table).replace(" ", separator))
+    assert cells(data) == cells(load(table))
+
+
+def test_a_header_above_an_empty_column_is_no_title():
+    with pytest.raises(TableError, match='row 2.*"still" is not a number'):
+        load("sky,wind,walk,note\nfog,still,maybe,\n" + "sun,2,yes,\nrain,9,no,\n" * 2, target="walk")
+
+
+@pytest.mark.parametrize("times", [1, 40])
+@pytest.mark.parametrize("separator", " ,")
+@pytest.mark.parametrize(
     ("above", "table", "below"),
     [
-        ("Table of walks\n\n", WORDS, ""),
-        ("Table 3: my walks in May\n\n", WORDS, ""),
-        ("Table 3: my walks in May\n", NUMBERS, ""),
         ("My walks\n\n", WORDS, ""),
         ("", WORDS, "\nSource: my diary\n"),
         ("", NUMBERS, "\n注：天气 来自 日记\n"),
     ],
 )
-def test_titles_and_notes_as_wide_as_the_table(above, table, below, separator, times):
+def test_titles_and_notes_of_several_cells(above, table, below, separator, times):
     table += table.partition("\n")[2] * (times - 1)
     assert cells(load((above + table + below).replace(" ", separator))) == cells(load(table))
 
