@@ -13,14 +13,15 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from .._messages import say
-from .cells import GAPS
+from .cells import GAPS, clean
 from .column import Name
 from .errors import TableError
 from .header import HEAD, find_header
 from .layout import Page, page_of
 from .limits import ROWS, check_shape
 from .names import find
-from .numerals import DecimalMark
+from .numerals import DecimalMark, reads_two_ways
+from .raw import Notes
 from .separators import decimal_mark
 
 _BLOCK = 2**18
@@ -30,7 +31,9 @@ _PANDAS = tuple(map(int, pd.__version__.split(".")[:2]))
 _SHAPES = bytes.maketrans(b"123456789E", b"000000000e")
 
 
-def delimited_page(content: bytes, separator: str, spelled: Sequence[Name], source: object) -> Page:
+def delimited_page(
+    content: bytes, separator: str, spelled: Sequence[Name], source: object, notes: Notes
+) -> Page:
     """Cut UTF-8 text into cells. The columns in `spelled` stay text, whatever they hold."""
     widths = _widths(content, separator, source)
     check_shape(1, int(widths.max(initial=0)), source)
@@ -40,6 +43,12 @@ def delimited_page(content: bytes, separator: str, spelled: Sequence[Name], sour
         raise TableError(say("tables.not_text", source=source)) from None
     header = find_header(head, source)
     mark = decimal_mark(head, separator)
+    if (
+        separator == ";"
+        and mark is None
+        and (value := next(filter(reads_two_ways, map(clean, chain(*head))), None))
+    ):
+        notes.warn(say("tables.point_or_thousands", value=value, whole=value.replace(".", "")))
     if len(widths) <= HEAD:
         return page_of(head, header, source, mark)
 

@@ -21,7 +21,6 @@ from .separators import (
 
 _WEB_PAGE = re.compile(r"\s*<(!doctype|\?xml|html|table)[\s>]", re.IGNORECASE)
 _RULE = re.compile(r"(?m)^(?=.*[-=─━═]{3})[-=─━═ \t]+$")
-_POINT_OR_THOUSANDS = re.compile(r'(?m)(?:^|;)[ "]*(-?[1-9][0-9]{0,2}\.[0-9]{3})[ "]*(?:;|$)')
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp950", "cp1252")
 
 
@@ -67,15 +66,7 @@ def _page(text: str, options: Options, source: object, notes: Notes) -> Page:
     if separator == " ":
         text, rules = _RULE.subn("", text)
         return _line_by_line(spaced_rows, text, source, ruled=bool(rules))
-    page = delimited_page(text.encode("utf-8", "replace"), separator, options.spelled(), source)
-    if (
-        separator == ";"
-        and page.decimal_mark is None
-        and (found := _POINT_OR_THOUSANDS.search(text, 0, 20_000))
-    ):
-        value = found[1]
-        notes.warn(say("tables.point_or_thousands", value=value, whole=value.replace(".", "")))
-    return page
+    return delimited_page(text.encode("utf-8", "replace"), separator, options.spelled(), source, notes)
 
 
 def _line_by_line(cut: Callable[[str], list[list[str]]], text: str, source: object, *, ruled: bool) -> Page:

@@ -9,6 +9,7 @@ from dtnotes._engine.examine import Entrant, Examination
 from dtnotes._engine.settle import score
 from dtnotes._exact import Exact, log2
 from dtnotes._messages import Joined, Math, Strong, Text, say
+from dtnotes._tables.errors import a_few
 
 from . import equations, weka_notes
 from .measures import branch_equations, count_grid
@@ -17,7 +18,7 @@ from .options import option_steps, split_text
 from .partition import Partition, Symbols
 from .steps import Grid, Heading, Paragraph, Step
 from .training import Training
-from .wording import a_few, and_more, sentences
+from .wording import and_more, sentences
 
 WORKED_IN_FULL = 10  # candidates; with more than this, only the best few are worked
 BEST_FEW = 3

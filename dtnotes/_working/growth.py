@@ -8,6 +8,7 @@ from dtnotes._engine.examine import examine, sample_at
 from dtnotes._engine.nodes import Nodes, Stop
 from dtnotes._engine.settle import Sample
 from dtnotes._messages import Math, Strong, Text, say
+from dtnotes._tables.errors import a_few
 
 from . import equations
 from .contest import Contest
@@ -17,7 +18,7 @@ from .partition import Symbols
 from .schema import Schema, branch_of
 from .steps import Heading, Paragraph, Step
 from .training import Training
-from .wording import a_few, makeup, rows_text, sentences
+from .wording import makeup, rows_text, sentences
 
 MOST_LABELS = 24
 DEEPEST_SYMBOL = 3  # below this, a node's rows are called D again

@@ -9,11 +9,12 @@ from dtnotes._engine.flow import Flow, class_shares, predictions, trickle
 from dtnotes._engine.nodes import Nodes
 from dtnotes._engine.table import MISSING, UNSEEN
 from dtnotes._messages import Strong, say
+from dtnotes._tables.errors import a_few
 
 from .numbers import figure_text, quantity_text, shares_text
 from .schema import Schema, tally_of
 from .steps import Bullets, Grid, Paragraph, Step
-from .wording import a_few, and_more, makeup, rows_text
+from .wording import and_more, makeup, rows_text
 
 MOST_QUESTIONS = 30
 

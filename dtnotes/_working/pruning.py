@@ -10,6 +10,7 @@ from dtnotes._engine.criteria import ENTROPY
 from dtnotes._engine.prune import TrainingCost, Verdicts, upper_error_rate
 from dtnotes._exact import Exact, total
 from dtnotes._messages import Math, Strong, Text, say
+from dtnotes._tables.errors import a_few
 
 from .expressions import Named, Shown, Times
 from .history import Pruning
@@ -17,7 +18,7 @@ from .lines import Writer, added, amount, concluded, estimate, line
 from .numbers import count_text, digits_for, figure_text, quantity_text, recognised, setting_text, share_text
 from .schema import Schema, tally_of
 from .steps import Equation, Heading, Paragraph, Step
-from .wording import a_few, and_more, makeup, rows_text, sentences
+from .wording import and_more, makeup, rows_text, sentences
 
 MOST_NODES = 20
 MOST_LEAVES = 8  # in a sum that is written out

@@ -9,9 +9,9 @@ from dtnotes._engine.nodes import Nodes
 from dtnotes._exact import decimal_text
 from dtnotes._messages import Joined, say
 from dtnotes._tables import Column, Dataset
+from dtnotes._tables.errors import a_few
 
 from .numbers import quantity_text
-from .wording import a_few
 
 _MOST_STEPS = 5
 

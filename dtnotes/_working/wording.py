@@ -5,15 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from dtnotes._engine.criteria import Count, Moments, Tally, weight_of
 from dtnotes._messages import Joined, Text, say
+from dtnotes._tables.errors import a_few
 
 from .numbers import count_text, quantity_text
 from .steps import Paragraph, Step
 
 MOST_CLASSES = 8
-
-
-def a_few(things: Sequence[object], most: int) -> list[object]:
-    return [*things[:most], "…"] if len(things) > most else list(things)
 
 
 def sentences(*parts: object) -> Paragraph:

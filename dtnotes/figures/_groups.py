@@ -17,7 +17,8 @@ from dtnotes._render.pictures.canvas import Picture, new_figure
 from dtnotes._render.pictures.fonts import ems
 from dtnotes._render.pictures.palette import FAINT, INK, LINE, MUTED, PAPER, WASH, colours_of
 from dtnotes._tables import Dataset, Name
-from dtnotes._working.wording import a_few, makeup, rows_text
+from dtnotes._tables.errors import a_few
+from dtnotes._working.wording import makeup, rows_text
 
 from ._division import Group, class_counts, divide
 from ._look import MOST_IN_KEY, SIZE, SMALL, finished, fitted

@@ -161,7 +161,7 @@ def test_a_title_that_could_be_the_header_is_skipped_with_a_warning(title, table
 
 
 def test_a_header_above_an_empty_column_is_no_title():
-    with pytest.raises(TableError, match='row 2.*"still" is not a number'):
+    with pytest.raises(TableError, match=r'row 2.*"still" is not a number'):
         load("sky,wind,walk,note\nfog,still,maybe,\n" + "sun,2,yes,\nrain,9,no,\n" * 2, target="walk")
 
 
