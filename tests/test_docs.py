@@ -12,7 +12,7 @@ import pytest
 import dtnotes as dt
 from dtnotes._api import counts as _counts
 from dtnotes._engine import criteria, j48, matrix, settings, subsets
-from dtnotes._messages import catalogue
+from dtnotes._messages.text import _area
 from dtnotes._model import training
 from dtnotes._working import comparison, equations, explanation, links, options, pruning
 from dtnotes._working.rules import MOST_RULES
@@ -115,7 +115,7 @@ def test_the_recipe_for_a_criterion_is_enough(monkeypatch):
     for table in (criteria.CRITERIA, criteria.NAMED):
         monkeypatch.setitem(table, "cubic", names["CUBIC"])
     for area, name in re.findall(r"`(\w+)\.(cubic\w*)`", page):
-        monkeypatch.setitem(catalogue._area("en", area), name, "cubic")
+        monkeypatch.setitem(_area("en", area), name, "cubic")
     loans = dt.load("loan")
     # 1 − (6³ + 9³)/15³ before, and 9/15 · (1 − (6³ + 3³)/9³) after.
     assert dt.impurity_decrease(loans, "owns_house", criterion="cubic") == Fraction(18, 25) - Fraction(2, 5)

@@ -1,6 +1,11 @@
-"""Counts, or a regression's numbers, that are given by hand and not as a table of rows."""
+"""Counts, or a regression's numbers, that are given by hand and not as a table of rows.
 
+What pandas and NumPy hand over often has the shape of counts and is something else, which gets a warning.
+"""
+
+import inspect
 import math
+import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
@@ -16,13 +21,14 @@ from dtnotes._model.formulas import Measure
 from dtnotes._model.partition import Partition
 from dtnotes._model.training import FEW_NUMBERS, LARGEST_TARGET
 from dtnotes._support.arguments import is_number
-
-from . import habits
+from dtnotes._tables import TableWarning
 
 _LARGEST_TOTAL = 10**12  # beyond this, factoring a count could take minutes
 _OTHER_TOTALS = {"Total", "All", "Sum", "总计"}  # as pandas, R and Excel call a margin
 
 Names = tuple[object, ...]
+
+Counts = Sequence[Sequence[Fraction]]
 
 
 def is_list(thing: object) -> bool:
@@ -42,7 +48,7 @@ def typed(measure: Measure, data: object) -> Partition:
     """The partition that a list, dict, array, Series or count table stands for."""
     if isinstance(data, pd.Series) and data.index.nlevels == 2 and not measure.criterion.regression:
         if measure.of_group:
-            habits.warn("counts.two_levels")
+            _warn("counts.two_levels")
         else:
             data = data.unstack(fill_value=0)
     if isinstance(data, np.ndarray) and data.shape[1:] == (1,) and measure.of_group:
@@ -63,7 +69,7 @@ def typed(measure: Measure, data: object) -> Partition:
         raise ValueError(str(say("errors.column_as_counts", n=len(items))))
     counts = list(map(_count, items))
     if not names:
-        habits.check_group(data, counts)
+        _check_group(data, counts)
     elif _is_total(names, [[count] for count in counts]):
         counts, names = counts[:-1], names[:-1]
     return Partition(_tallies([counts])[0], classes=names)
@@ -118,27 +124,25 @@ def _words(key: str) -> set[str]:
     return words
 
 
-def _is_total(names: Names, rows: habits.Counts) -> bool:
+def _is_total(names: Names, rows: Counts) -> bool:
     """Whether the last row is called a total, and is one."""
     called = len(names) > 1 and str(names[-1]).strip("()") in _words("common.total") | _OTHER_TOTALS
     return called and all(math.isclose(sum(inner), last) for *inner, last in zip(*rows, strict=True))
 
 
-def _without_margins(
-    source: object, rows: list[list[Fraction]], names: Names, classes: Names
-) -> habits.Counts:
+def _without_margins(source: object, rows: list[list[Fraction]], names: Names, classes: Names) -> Counts:
     if len({len(row) for row in rows}) > 1:
         raise ValueError(str(say("errors.ragged_counts")))
     if not any(map(any, rows)):
         raise ValueError(str(say("errors.no_counts")))
     below, beside = _is_total(names, rows), _is_total(classes, list(zip(*rows, strict=True)))
-    if not (below and beside) and habits.has_margins(rows):
-        habits.warn("counts.margins")
+    if not (below and beside) and _has_margins(rows):
+        _warn("counts.margins")
         below = beside = True
     rows = [row[: -1 if beside else None] for row in rows[: -1 if below else None]]
     if below and names and str(names[len(rows) - 1]).strip("()") in _words("common.missing"):
         raise ValueError(str(say("errors.counts_with_gaps", row=names[len(rows) - 1])))
-    habits.check_table(source, rows)
+    _check_table(source, rows)
     return rows
 
 
@@ -185,3 +189,87 @@ def _tallies(rows: Sequence[Sequence[Fraction]]) -> list[Tally]:
     if sum(counts) * math.lcm(*(count.denominator for count in counts)) > _LARGEST_TOTAL:
         return [tuple(map(float, row)) for row in rows]  # such as probabilities drawn at random
     return [tuple(each.numerator if each.denominator == 1 else each for each in row) for row in rows]
+
+
+def _warn(key: str, **values: object) -> None:
+    """At the caller's own line, since Python shows a warning only once for each line."""
+    frame, level = inspect.currentframe(), 1
+    while frame is not None and frame.f_globals.get("__name__", "").startswith("dtnotes."):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(str(say(key, **values)), TableWarning, stacklevel=level)
+
+
+def _looks_like_labels(cells: Sequence[Fraction], *, computed: bool) -> bool:
+    """Whether these are a few codes, over and over. Counts typed by hand get more benefit of the doubt."""
+    codes = sorted(set(cells))
+    if any(code.denominator > 1 for code in codes) or not 2 <= len(codes) <= len(cells) / 2:
+        return False
+    consecutive = codes[0] <= 1 and codes[-1] - codes[0] == len(codes) - 1
+    fewest = 4 if computed else 6 if codes[0] == 0 else 12
+    return len(cells) >= fewest if consecutive else computed and len(cells) >= 6 * len(codes)
+
+
+def _ends_in_total(rows: Counts) -> bool:
+    """Whether the last of three or more rows is the sum of the others, two of which have counts."""
+    *inner, last = rows
+    return sum(map(any, inner)) >= 2 and list(map(sum, zip(*inner, strict=True))) == list(last)
+
+
+def _columns(rows: Counts) -> Counts:
+    return list(zip(*rows, strict=True))
+
+
+def _has_margins(rows: Counts) -> bool:
+    """Whether the last row and the last column both hold the totals, which is hardly ever by chance."""
+    return len(rows[0]) >= 3 and _ends_in_total(rows) and all(sum(row[:-1]) == row[-1] for row in rows)
+
+
+def _check_group(source: object, counts: Sequence[Fraction]) -> None:
+    """Warn if one group's counts look like its labels, or like a row of a table with totals."""
+    computed = not isinstance(source, list | tuple)
+    base = source.base if isinstance(source, np.ndarray) else None
+    if (
+        isinstance(base, np.ndarray)
+        and base.ndim == 2
+        and base.dtype.kind in "iu"
+        and _has_margins(base.tolist())
+    ):
+        if sum(counts[:-1]) == counts[-1]:
+            _warn("counts.row_with_total")
+    elif _looks_like_labels(counts, computed=computed):
+        _warn("counts.labels", n=len(counts))
+
+
+def _check_table(source: Any, rows: Counts) -> None:
+    """Warn if a count table looks like something else that has the same shape."""
+    columns, computed = _columns(rows), not isinstance(source, list | tuple)
+    arrays = isinstance(source, list | tuple) and all(hasattr(row, "dtype") for row in source)
+
+    def are_shares(lines: Counts) -> bool:
+        mixed = any(cell.denominator > 1 for line in lines for cell in line)
+        return mixed and len(lines) > 1 and all(math.isclose(sum(line), 1) for line in lines)
+
+    if are_shares(rows) or (computed and are_shares(columns)):
+        _warn("counts.normalised")
+    elif arrays and isinstance(source, tuple) and len(rows) == 2 and _are_codes(rows[0]):
+        _warn("counts.unique")
+    elif (computed or arrays) and (_are_rows(rows) or _are_rows(columns)):
+        _warn("counts.rows")
+    elif (
+        isinstance(source, np.ndarray) and len(rows) > 1 and (_ends_in_total(rows) or _ends_in_total(columns))
+    ):
+        _warn("counts.one_margin")
+
+
+def _are_codes(cells: Sequence[Fraction]) -> bool:
+    return cells[0] <= 1 and all(cell == cells[0] + step for step, cell in enumerate(cells))
+
+
+def _are_rows(rows: Counts) -> bool:
+    """Whether every column holds labels. One row for each example, as an ID gives, is a true count table."""
+    each_is_one = all(sum(row) == 1 for row in rows)
+    return (
+        len(rows) >= 8
+        and not each_is_one
+        and all(_looks_like_labels(c, computed=True) for c in _columns(rows))
+    )

@@ -19,8 +19,7 @@ from dtnotes._tables.matching import positions_in
 from dtnotes._tables.names import find, listed
 from dtnotes._tables.ranges import binned, edge_or_number_of_ranges
 from dtnotes._tables.raw import Options
-from dtnotes._tables.splitting import split_rows
-from dtnotes._tables.table import Table
+from dtnotes._tables.table import Table, split_rows
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -159,7 +158,7 @@ class Dataset:
         return TextWriter().document(table_steps(self._table))
 
     def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> Mapping[str, object]:
-        from dtnotes._render.bundle import bundle
+        from dtnotes._render.markdown import bundle
         from dtnotes._working.dataset import table_steps
 
         return bundle(list(table_steps(self._table)))

@@ -9,7 +9,7 @@ import pandas as pd
 from dtnotes._messages import say
 from dtnotes._model.ensembles import EnsembleModel, Forest
 from dtnotes._model.scoring import score_of
-from dtnotes._render.bundle import bundle
+from dtnotes._render.markdown import bundle
 from dtnotes._render.plaintext import TextWriter
 from dtnotes._support.arguments import whole_number
 from dtnotes._tables.predictions import placed_frame, predictions

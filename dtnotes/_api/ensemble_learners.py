@@ -15,7 +15,7 @@ from dtnotes._model.ensembles import AdaBoost, Forest, GradientBoosting, adaboos
 from dtnotes._model.training import training_for
 from dtnotes._support.arguments import any_seed, is_number, one_of, size, whole_number
 from dtnotes._tables import Table, TableError, TableWarning
-from dtnotes._tables.intentions import quantity_as_classes
+from dtnotes._tables.remarks import quantity_as_classes
 
 from .dataset import Dataset, table_of
 from .ensemble import Ensemble

@@ -167,8 +167,8 @@ _ALL = {
             (("validation",),),
             by_learner=True,
         ),
-        Method("collapse", _collapse, "raising:COLLAPSE", by_learner=True),
-        Method("raising", _raising, "raising:RAISING", (("confidence",),), by_learner=True),
+        Method("collapse", _collapse, "j48:COLLAPSE", by_learner=True),
+        Method("raising", _raising, "j48:RAISING", (("confidence",),), by_learner=True),
     )
 }
 METHODS = {name: method for name, method in _ALL.items() if not method.by_learner}  # those of `Tree.prune`

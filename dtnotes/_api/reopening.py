@@ -11,13 +11,12 @@ import pandas as pd
 
 from dtnotes._engine.nodes import LEAF, Nodes
 from dtnotes._messages import say
-from dtnotes._model.ensemble_parsing import parse_ensemble
 from dtnotes._model.ensembles import EnsembleModel
 from dtnotes._model.fitted import TreeModel
 from dtnotes._model.format import FORMAT
 from dtnotes._model.given import given_model
 from dtnotes._model.history import Method, Pruning, Request
-from dtnotes._model.parsing import Damaged, parse, version
+from dtnotes._model.parsing import Damaged, parse, parse_ensemble, version
 from dtnotes._model.rows import Rows
 from dtnotes._model.schema import Schema
 from dtnotes._model.training import Training

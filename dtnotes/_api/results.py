@@ -13,10 +13,9 @@ import pandas as pd
 from dtnotes._exact import Exact, as_meant, exact_value, rounded
 from dtnotes._messages import Math, say
 from dtnotes._model.numbers import decimals, digits_for, figure_text
-from dtnotes._render.bundle import bundle
 from dtnotes._render.html import HtmlWriter
 from dtnotes._render.latex import SlideWriter
-from dtnotes._render.markdown import MarkdownWriter
+from dtnotes._render.markdown import MarkdownWriter, bundle
 from dtnotes._render.plaintext import TextWriter
 from dtnotes._support.arguments import is_number
 from dtnotes._tables import text_frame

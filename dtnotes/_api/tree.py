@@ -14,9 +14,9 @@ from dtnotes._messages import say
 from dtnotes._model.fitted import TreeModel
 from dtnotes._model.history import CONFIDENCE
 from dtnotes._model.nested import to_nested
-from dtnotes._model.paths import node_at
-from dtnotes._render.outline import outline
+from dtnotes._model.schema import node_at
 from dtnotes._render.sketch import Sketch, Sketcher
+from dtnotes._render.text_trees import outline
 from dtnotes._support.arguments import one_of
 from dtnotes._working.steps import Step
 from dtnotes._working.why import why_steps

@@ -9,7 +9,7 @@ from typing import IO, Any
 import click
 
 from dtnotes._messages import LANGUAGES, language, message_of, say, speaking
-from dtnotes._solution.readers import COMMAND_LINE
+from dtnotes._solution.parameters import COMMAND_LINE
 
 from .help import Command, chosen_language, complaint_about
 

@@ -3,21 +3,33 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import click
 
 from dtnotes._messages import LANGUAGES, say, speaking
-from dtnotes._support import folders as _folders
-from dtnotes._support.files import expanded
+from dtnotes._support import files
 
 from .copying import RECORD, Outcome, copy_course
 from .help import Command
-from .saving import keep_stills
+
+WIDGET = "application/vnd.jupyter.widget-view+json"
+STILLS = {"text/markdown", "image/png"}
 
 FIRST_CHAPTER = "00_decision_trees.ipynb"
 DEFAULT_FOLDER = Path("dtnotes-course")
 # A folder of JupyterLab's defaults for each edition. Whatever the user has set in JupyterLab overrules them.
 _DEFAULTS = Path(__file__).with_name("jupyter")
+
+
+def _keep_stills(model: dict[str, Any], **context: object) -> None:
+    """Save a widget as its still alone. Its view dies with the kernel, and would reopen as an error."""
+    if model["type"] != "notebook":
+        return
+    for cell in model["content"]["cells"]:
+        for output in cell.get("outputs", []):
+            if STILLS & output.get("data", {}).keys():
+                output["data"].pop(WIDGET, None)
 
 
 def _separate(words: Sequence[str]) -> tuple[list[str], list[str]]:
@@ -41,11 +53,11 @@ def _is_switch(flag: str) -> bool:
 def _default_folder(copy_only: bool) -> Path:
     if Path(RECORD).is_file():
         return Path()
-    return _folders.NOTEBOOKS if _folders.IN_CHECKOUT and not copy_only else DEFAULT_FOLDER
+    return files.NOTEBOOKS if files.IN_CHECKOUT and not copy_only else DEFAULT_FOLDER
 
 
 def _copy(folder: Path) -> None:
-    outcomes = copy_course(_folders.NOTEBOOKS, folder)
+    outcomes = copy_course(files.NOTEBOOKS, folder)
     click.echo(say("lab.location", folder=folder))
     for outcome in (Outcome.COPIED, Outcome.UPDATED, Outcome.LEFT):
         if names := [name for name in outcomes if outcomes[name] is outcome]:
@@ -62,7 +74,7 @@ def _open(folder: Path, language: str, flags: Sequence[str]) -> None:
         f"--ServerApp.root_dir={folder}",
         # Unlike a file to open, this also reaches the address that is printed under --no-browser.
         f"--LabApp.default_url=/lab/tree/{chapter}",
-        f"--ContentsManager.pre_save_hook={keep_stills.__module__}.{keep_stills.__name__}",
+        f"--ContentsManager.pre_save_hook={_keep_stills.__module__}.{_keep_stills.__name__}",
     ]
     places = [os.environ.get("JUPYTER_CONFIG_PATH"), str(_DEFAULTS / language)]
     os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, places))
@@ -80,8 +92,8 @@ def command(words: tuple[str, ...], language: str, copy_only: bool) -> None:
             raise ValueError(str(say("lab.many_folders", folders=folders)))
         if flags and copy_only:
             raise ValueError(str(say("lab.unused_flags", flags=" ".join(flags))))
-        folder = (expanded(folders[0]) if folders else _default_folder(copy_only)).resolve()
-        if copy_only or folder != _folders.NOTEBOOKS.resolve():
+        folder = (files.expanded(folders[0]) if folders else _default_folder(copy_only)).resolve()
+        if copy_only or folder != files.NOTEBOOKS.resolve():
             _copy(folder)
     if not copy_only:
         _open(folder, language, flags)

@@ -15,7 +15,7 @@ import click
 from dtnotes._api.reopening import load_tree
 from dtnotes._messages import LANGUAGES, message_of, say, speaking
 from dtnotes._render.pages import text_page
-from dtnotes._render.terminal import Terminal
+from dtnotes._render.plaintext import Terminal
 from dtnotes._solution import (
     ALGORITHMS,
     FORMATS,
@@ -27,11 +27,9 @@ from dtnotes._solution import (
     tables_for,
 )
 from dtnotes._solution.contents import is_short
-from dtnotes._solution.formats import is_unedited
+from dtnotes._solution.formats import is_unedited, parts
 from dtnotes._solution.nested import parsed_tree
-from dtnotes._solution.page import parts
-from dtnotes._solution.parameters import SWITCH, Parameter
-from dtnotes._solution.readers import COMMAND_LINE
+from dtnotes._solution.parameters import COMMAND_LINE, SWITCH, Parameter
 from dtnotes._solution.recipe import for_learner
 from dtnotes._support.files import expanded, write_atomically
 from dtnotes._tables.limits import read_within_limit

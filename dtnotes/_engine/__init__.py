@@ -7,9 +7,8 @@ Read it in this order:
     nodes, flow       a tree as flat arrays, and rows on their way down it
     batch, pairs      the nodes that are searched together, and their sums for each value of a feature
     splits            what a search finds
-    multiway          splits with one branch for each value, scored in floats
-    cuts, subsets     two-way splits by a threshold or by groups of values, likewise
-    search            every feature's search, side by side
+    cuts, subsets     two-way splits by a threshold or by groups of values, scored in floats
+    search            splits with one branch for each value, and every feature's search side by side
     settle            one node's counts and scores in exact numbers
     splitter          each node's best split: floats first, then exact numbers where they are close
     grow              level by level, with no recursion

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, SupportsIndex, TypeAlias
 import numpy as np
 
 from dtnotes._exact import Exact, log2, sqrt
-from dtnotes._exact.polynomial import combine
+from dtnotes._exact.number import combine
 
 from .arrays import Floats
 
@@ -68,7 +68,7 @@ def _unwritten(group: Any) -> Any:
 class Criterion:
     """`float_cost(weight, sums)` takes an array of groups' weights, and their `sums` on a first axis.
 
-    `worked(group)` is the formula again, on numbers that write themselves out (`_working/terms.py`).
+    `worked(group)` is the formula again, on numbers that write themselves out (`_working/equations.py`).
     A criterion of classes must treat all classes alike, and cost nothing for a pure group.
     """
 

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from dtnotes._exact import Exact
-from dtnotes._exact.polynomial import combine
+from dtnotes._exact.number import combine
 
 from .arrays import Bools, Floats, Ints
 from .criteria import Criterion

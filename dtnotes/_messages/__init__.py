@@ -9,9 +9,23 @@ An argument that the reader could change is marked with @, and written as in Pyt
 or control. Where a whole sentence suits Python alone, an entry `<name>_outside` stands in for it.
 """
 
-from .catalogue import LANGUAGES, language, set_language, speaking
 from .spans import Code, Math, Option, Span, Strong
-from .text import Joined, Reader, Text, a_few, excerpt, message_of, plain, say, spans, suggestion
+from .text import (
+    LANGUAGES,
+    Joined,
+    Reader,
+    Text,
+    a_few,
+    excerpt,
+    language,
+    message_of,
+    plain,
+    say,
+    set_language,
+    spans,
+    speaking,
+    suggestion,
+)
 
 __all__ = [
     "LANGUAGES",

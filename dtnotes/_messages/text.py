@@ -1,12 +1,19 @@
-"""Messages as data. They become words only when shown, in the language of that moment."""
+"""The current language and its templates, and messages, which become words only when they are shown."""
 
 import difflib
 import re
+import tomllib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 
-from .catalogue import template
 from .spans import Code, Math, Option, Span, Strong
+
+LANGUAGES = ("en", "zh")
+
+_current = "en"
 
 _MARKUP = re.compile(
     r"\{(?P<value>\w+)\}|\$(?P<math>.+?)\$|\*\*(?P<strong>.+?)\*\*|@`(?P<option>.+?)`|`(?P<code>.+?)`"
@@ -14,6 +21,49 @@ _MARKUP = re.compile(
 _HAN = "[\u4e00-\u9fff]"
 _SPACED_OPTION = re.compile(r" ?@`(.+?)` ?")
 _SPACED_VALUE = re.compile(rf"(?<={_HAN}) (?=\{{(?P<after>\w+)\}})|\{{(?P<before>\w+)\}} (?={_HAN})")
+
+
+def language() -> str:
+    return _current
+
+
+def set_language(language: str) -> None:
+    """Choose "en" or "zh" for all wording and for the built-in tables. No number changes.
+
+    >>> set_language("en")
+    """
+    global _current
+    if language not in LANGUAGES:
+        raise ValueError(_template("common.unknown_language").format(language=repr(language)))
+    _current = language
+
+
+@contextmanager
+def speaking(language: str) -> Iterator[None]:
+    """Use a language for the length of a `with` block."""
+    before = _current
+    set_language(language)
+    try:
+        yield
+    finally:
+        set_language(before)
+
+
+@cache
+def _area(language: str, area: str) -> dict[str, str | dict[str, str]]:
+    with (Path(__file__).parent / language / f"{area}.toml").open("rb") as file:
+        return tomllib.load(file)
+
+
+def _template(key: str, *, singular: bool = False, outside: bool = False) -> str:
+    """The template for "<area>.<name>". An entry is one string, or a table of `one` and `other`.
+
+    For a reader `outside` Python, the entry "<name>_outside" is taken if there is one.
+    """
+    area, name = key.split(".")
+    entries = _area(_current, area)
+    entry = entries.get(f"{name}_outside", entries[name]) if outside else entries[name]
+    return entry if isinstance(entry, str) else entry["one" if singular else "other"]
 
 
 @dataclass(frozen=True)
@@ -140,7 +190,7 @@ def spans(content: object, reader: Reader | None = None) -> Iterator[Span]:
     """Anything that can stand in a line, as a flat run of spans: for `reader`, or else for Python."""
     if isinstance(content, Text):
         singular = str(content.values.get("n")) == "1"
-        source = template(content.key, singular=singular, outside=reader is not None)
+        source = _template(content.key, singular=singular, outside=reader is not None)
         values = {"for_all": reader.for_all, **content.values} if reader else content.values
         yield from _fill(_closed_up(source, values, reader), values, reader)
     elif isinstance(content, list | tuple):

@@ -18,7 +18,7 @@ from dtnotes._exact import as_typed
 from dtnotes._messages import say
 from dtnotes._support.progress import progress
 from dtnotes._tables import TableError, TableWarning
-from dtnotes._tables.intentions import quantity_as_classes
+from dtnotes._tables.remarks import quantity_as_classes
 from dtnotes._tables.table import Table
 
 from .partition import Partition, Symbols

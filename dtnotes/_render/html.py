@@ -2,7 +2,8 @@
 
 import html
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from dtnotes._messages import Math
 from dtnotes._working.steps import Curve, Equation, Grid
@@ -14,6 +15,14 @@ from .mathml import display_mathml, inline_mathml
 from .writer import Writer
 
 _SHORT_TABLE = 12  # rows, which are printed on one page
+
+BARS_STYLE = """\
+.bars { width: 100%; table-layout: fixed; }
+.bars td { vertical-align: middle; }
+.bars td:first-child { width: 52%; }
+.bars td:last-child { width: 7.5em; text-align: right; }
+.bars svg { display: block; width: 100%; height: 1.1em; }
+"""
 
 
 def escape(text: str) -> str:
@@ -93,3 +102,27 @@ class HtmlWriter(MathJaxWriter):
 
     def equations(self, equations: Sequence[Equation]) -> str:
         return display_mathml(as_tex(equations))
+
+
+class Bar(NamedTuple):
+    """`share` of the full width is filled, and `figure` stands after it."""
+
+    label: object
+    share: float
+    figure: object
+
+
+def _bar(share: float) -> str:
+    layers = ((1, "#e3e6ea"), (share, "#0072b2"))
+    shapes = (f'<rect width="{width:.1%}" height="100%" fill="{colour}"/>' for width, colour in layers)
+    return f'<svg aria-hidden="true">{"".join(shapes)}</svg>'
+
+
+def html_bars(bars: Iterable[Bar]) -> str:
+    """A bar chart. It is a table, so a label can be as long as a sentence."""
+    inline = HtmlWriter().inline
+    rows = (
+        f"<tr><td>{inline(label)}</td><td>{_bar(share)}</td><td>{inline(figure)}</td></tr>\n"
+        for label, share, figure in bars
+    )
+    return f'<table class="bars">\n<tbody>\n{"".join(rows)}</tbody>\n</table>'

@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 
 from dtnotes._messages import Math
-from dtnotes._working.steps import Curve, Equation, Grid
+from dtnotes._working.steps import Curve, Equation, Grid, Step
 
 from . import html
 from .alignment import as_tex
 from .curves import sparkline
+from .plaintext import TextWriter
 from .writer import Writer
 
 _MARKUP = re.compile(
@@ -99,3 +100,8 @@ def fenced(text: str, kind: str) -> str:
     """A block of code, in a fence longer than any run of backticks within it."""
     fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
     return f"{fence}{kind}\n{text}\n{fence}"
+
+
+def bundle(steps: Sequence[Step]) -> dict[str, str]:
+    """Markdown, since JupyterLab shows that in full even in a notebook that it does not trust yet."""
+    return {"text/markdown": NotebookWriter().document(steps), "text/plain": TextWriter().document(steps)}

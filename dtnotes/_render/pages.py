@@ -10,12 +10,12 @@ from typing import TypeAlias
 from dtnotes._messages import language, plain, say
 from dtnotes._working.steps import Heading, Step
 
-from . import latex, preamble
+from . import latex
 from .html import HtmlWriter
 from .markdown import MarkdownWriter, fenced
-from .mermaid import flowchart
 from .plaintext import TextWriter, width
 from .sketch import Sketch
+from .text_trees import flowchart
 from .writer import Writer
 
 
@@ -124,7 +124,7 @@ def latex_title(title: object) -> str:
 
 def latex_page(title: object, parts: Iterable[Part]) -> str:
     """For XeLaTeX."""
-    return preamble.document(f"{latex_title(title)}\n\n{latex_body(parts)}")
+    return latex.latex_document(f"{latex_title(title)}\n\n{latex_body(parts)}")
 
 
 PAGES: dict[str, Callable[[object, Iterable[Part]], str]] = {

@@ -6,9 +6,8 @@ from itertools import chain, groupby
 
 from dtnotes._working.steps import Paragraph
 
-from . import preamble
 from .html import HtmlWriter
-from .latex import LatexWriter, escape
+from .latex import LatexWriter, escape, latex_document
 from .markdown import MarkdownWriter
 from .pages import Drawn, Part, html_body, html_document, latex_body, latex_title, markdown_body
 from .writer import Writer
@@ -124,5 +123,5 @@ class PaperFormat:
 PAPER_FORMATS = {
     ".html": PaperFormat(HtmlWriter(), _html, lambda title, body: html_document(title, body, _STYLE)),
     ".md": PaperFormat(MarkdownWriter(), _markdown, lambda title, body: body),
-    ".tex": PaperFormat(LatexWriter(), _latex, lambda title, body: preamble.document(body)),
+    ".tex": PaperFormat(LatexWriter(), _latex, lambda title, body: latex_document(body)),
 }

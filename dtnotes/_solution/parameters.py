@@ -5,15 +5,16 @@ A parameter's words are in the catalogue: `help_solve.<name>` for its flag, `sol
 
 import csv
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, Literal
 
 from dtnotes._api.pruning import METHODS
-from dtnotes._messages import Option, message_of, say
+from dtnotes._messages import Code, Option, Reader, message_of, say
 from dtnotes._model.notation import NOTATIONS
 from dtnotes._tables.names import find
+from dtnotes._working.steps import Bullets, Paragraph, Step
 
 from .algorithms import ALGORITHMS
 
@@ -194,3 +195,26 @@ def parameter_for(name: str, value: object) -> Parameter | None:
     """The parameter that gives Python's argument `name` this value, if there is one."""
     switches = (each for each in PARAMETERS.values() if each.sets == (name, value))
     return next(switches, PARAMETERS.get(name))
+
+
+def _flag(option: Option) -> Code:
+    parameter = parameter_for(option.name, option.value)
+    flag = parameter.flag if parameter else "--" + option.name.lstrip("-").replace("_", "-")
+    if not isinstance(option.value, str):
+        return Code(flag)
+    # The choices are our own words, which need no quotes.
+    return Code(f"{flag} {option.value}" if parameter and parameter.choices else f'{flag} "{option.value}"')
+
+
+COMMAND_LINE = Reader(_flag, say("solve.ask_for_all"))
+
+
+def addressed(steps: Iterable[Step], reader: Reader) -> Iterator[Step]:
+    """The same steps, naming the reader's flags or controls where they named Python's arguments."""
+    for step in steps:
+        if isinstance(step, Paragraph):
+            yield replace(step, text=reader.words(step.text))
+        elif isinstance(step, Bullets):
+            yield replace(step, items=[reader.words(item) for item in step.items])
+        else:
+            yield step

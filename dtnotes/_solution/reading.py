@@ -1,18 +1,25 @@
-"""The rows of a solution, read as its parameters say."""
+"""The rows of a solution: read as its parameters say, and as they stood before any column had a role."""
 
+import csv
+import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from io import StringIO
 from typing import Any
 
 import numpy as np
 
 from dtnotes._api.dataset import Dataset, load, load_like, load_source, subset, table_of
 from dtnotes._messages import say
-from dtnotes._tables import TableError
+from dtnotes._tables import Column, TableError
 from dtnotes._tables.loading import Source, is_built_in, read_cells
+from dtnotes._tables.names import listed
+from dtnotes._tables.numerals import number
 from dtnotes._tables.raw import Options, RawTable
 from dtnotes._tables.read.frames import read_dataset
+from dtnotes._working.dataset import cell_text
+from dtnotes._working.steps import Grid
 
 from .parameters import COLUMNS, PARAMETERS, Given, items
 
@@ -23,6 +30,8 @@ _EITHER_OR = (
     ("categorical", "all_categorical"),
     ("validation", "validation_rows"),
 )
+
+_MOST_ROWS, _MOST_COLUMNS = 30, 20
 
 
 @dataclass(frozen=True)
@@ -90,3 +99,41 @@ def tables_for(source: Dataset | Source, given: Given) -> Tables:
     if "validation" in given:
         return replace(tables, validation=load_like(whole, given["validation"], given.get("encoding")))
     return tables.holding_out(given.get("validation_rows", ()))
+
+
+def _cell(column: Column, row: int) -> object:
+    """A gap is left empty, unless it was typed as ?, which in the target asks for an answer."""
+    cell = column.cells.item(row)
+    if math.isnan(cell) if column.kind == "numeric" else cell < 0:
+        return "?" if column.asked is not None and column.asked[row] else ""
+    return cell_text(column, row)
+
+
+def as_grid(table: RawTable) -> Grid:
+    """Its first rows and columns, under the numbers by which a message names the rows."""
+    columns, rows = table.columns[:_MOST_COLUMNS], table.rows[:_MOST_ROWS]
+    more = ["…"] * (len(table.columns) > len(columns))
+    header = ["", *(column.name for column in columns), *more]
+    body = [[label, *(_cell(column, row) for column in columns), *more] for row, label in enumerate(rows)]
+    return Grid(header, body + [["…"] * len(header)] * (len(table.rows) > len(rows)), labels=len(header))
+
+
+def as_text(table: RawTable) -> str:
+    """CSV with a header, which reads the same with no option for its layout."""
+    labels = table.labels if table.labels is not None and table.labels.name is not None else None
+    writer = csv.writer(text := StringIO(), lineterminator="\n")
+    writer.writerow([*([] if labels is None else [labels.name]), *table.names])
+    for row in range(len(table.rows)):
+        writer.writerow(
+            [*([] if labels is None else [labels[row]]), *(_cell(column, row) for column in table.columns)]
+        )
+    return text.getvalue()
+
+
+def declared_roles(table: RawTable) -> Given:
+    """What the source says of its columns, and `as_text` cannot: such as that its numbers are categories."""
+    categories = (each for each in table.columns if each.name in table.settled and each.kind != "numeric")
+    coded = [each.name for each in categories if all(number(str(value)) is not None for value in each.values)]
+    declared = table.declared
+    lists = {"categorical": coded, "ignore": listed(declared.ignore), "count": listed(declared.count)}
+    return lists | {"index": declared.index, "weight": declared.weight}

@@ -1,4 +1,4 @@
-"""Paths as people type them, and writing a file so that a failure loses nothing."""
+"""Where the course's own files are, paths as people type them, and writing that loses nothing if it fails."""
 
 import os
 import shutil
@@ -6,6 +6,14 @@ from os import PathLike
 from pathlib import Path
 
 from dtnotes._messages import say
+
+_PACKAGE = Path(__file__).parents[1]
+
+IN_CHECKOUT = not (_PACKAGE / "_shipped").is_dir()
+_HOME = _PACKAGE.parent if IN_CHECKOUT else _PACKAGE / "_shipped"
+
+DATA = _HOME / "data"
+NOTEBOOKS = _HOME / "notebooks"
 
 
 def expanded(typed: str) -> Path:

@@ -13,14 +13,11 @@ from . import kinds
 from .column import Column, has_quantities
 from .display import series
 from .errors import TableError
-from .intentions import warn_of_intentions
-from .labels import labels_from
 from .predictions import with_originals
 from .raw import Notes, Options, RawTable
-from .remarks import describe, warn_of_slips
-from .roles import Roles, assign_roles
+from .remarks import describe, warn_of_intentions, warn_of_slips
+from .roles import Roles, assign_roles, labels_from, with_checked_tallies, with_tallies
 from .table import Origin, Table
-from .tallies import with_checked_tallies, with_tallies
 
 _MOST_QUESTIONS = 20  # any more are gaps in the data, and no exercise
 

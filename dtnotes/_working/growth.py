@@ -17,7 +17,7 @@ from dtnotes._model.training import Training
 
 from . import gradients
 from .comparison import Comparison
-from .j48_choice import J48Comparison
+from .j48 import J48Comparison
 from .lines import shares
 from .steps import Heading, Paragraph, Step
 from .wording import anchor_of, makeup, rows_text, sentences

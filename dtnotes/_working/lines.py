@@ -10,7 +10,7 @@ from itertools import groupby
 
 from dtnotes._engine.criteria import Count
 from dtnotes._exact import Exact, rounded, total
-from dtnotes._exact.polynomial import ONE
+from dtnotes._exact.number import ONE
 from dtnotes._messages import Math
 from dtnotes._model.numbers import LONGEST_DENOMINATOR, decimals
 

@@ -1,10 +1,19 @@
 """`check_code`: a student's own function, tried on many small tables."""
 
+import contextlib
 import inspect
+import io
 import math
 import reprlib
+import sys
+import time
+import traceback
+import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
+from itertools import count
+from types import FrameType
 from typing import Any
 
 from dtnotes._messages import Code, Joined, say
@@ -13,18 +22,81 @@ from dtnotes._support.arguments import one_of
 from dtnotes._working.steps import Grid, Paragraph, Step
 
 from ._answers import exact_value, is_blank
-from ._calling import Outcome, OutOfTime, called
 from ._formula import UnreadableError
 from ._methods import Method
 from ._slips import Computation, Slip, rare_slips, slips_in
 from ._small_tables import SmallTable, small_tables
 from ._verdict import Verdict, right, unanswered, wrong
 
+SECONDS = 3.0  # of processor time, for one call on a table of a few rows
+
+# Following every line of these would slow them tenfold, and an endless loop is not in them.
+_LIBRARIES = {*sys.stdlib_module_names, "dtnotes", "numpy", "pandas", "scipy", "sklearn", "sympy"}
+
 CLOSE = 1e-6  # room for single precision, or for a tiny number added inside a logarithm
 TIED = 1e-9
 
 _SHORT = reprlib.Repr()
 _SHORT.maxlevel, _SHORT.maxdict, _SHORT.maxstring, _SHORT.maxother = 8, 6, 60, 120
+
+
+class OutOfTime(BaseException):
+    """It is no Exception, so that the function's own `except Exception` lets it through."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What a call returned or raised, and the position of an argument that it changed."""
+
+    value: object = None
+    error: BaseException | None = None
+    line: str = ""  # the student's line that raised it
+    changed: int | None = None
+
+
+def _is_library(frame: FrameType) -> bool:
+    return str(frame.f_globals.get("__name__")).partition(".")[0] in _LIBRARIES
+
+
+@contextlib.contextmanager
+def _time_limit() -> Iterator[None]:
+    """A trace function does it on every system and in any thread, which a signal would not."""
+    deadline, before, events = time.thread_time() + SECONDS, sys.gettrace(), count()
+
+    def trace(frame: FrameType, event: str, argument: object) -> Any:
+        if event == "call":
+            if _is_library(frame):
+                return None
+            # A loop on one line, such as `while True: pass`, never reaches a new line.
+            frame.f_trace_opcodes = True
+        if next(events) % 1000 == 0 and time.thread_time() > deadline:
+            raise OutOfTime
+        return trace
+
+    sys.settrace(trace)
+    try:
+        yield
+    finally:
+        sys.settrace(before)
+
+
+def _called(function: Callable[..., object], arguments: Sequence[object]) -> Outcome:
+    """The outcome of a call on copies of the arguments. What it prints, or warns of, is dropped."""
+    copies = deepcopy(list(arguments))
+    try:
+        with (
+            contextlib.redirect_stdout(io.StringIO()),
+            warnings.catch_warnings(action="ignore"),
+            _time_limit(),
+        ):
+            value = function(*copies)
+    except (Exception, SystemExit, OutOfTime) as error:
+        frames = traceback.walk_tb(error.__traceback__)
+        own = traceback.StackSummary.extract([each for each in frames if not _is_library(each[0])][-1:])
+        return Outcome(error=error, line=(own[0].line or "") if own else "")
+    # By their text, since what was put into them may not compare.
+    changed = [at for at, copy in enumerate(copies) if repr(copy) != repr(arguments[at])]
+    return Outcome(value, changed=changed[0] if changed else None)
 
 
 @dataclass(frozen=True)
@@ -85,7 +157,7 @@ def check_code(function: Callable[..., object], kind: str) -> Verdict:
 
     tried: list[tuple[SmallTable, Outcome]] = []
     for table in small_tables():
-        tried.append((table, outcome := called(function, asked.arguments(table))))
+        tried.append((table, outcome := _called(function, asked.arguments(table))))
         if isinstance(outcome.error, OutOfTime | RecursionError):  # too slow to meet again and again
             break
     if all(_is_unwritten(outcome) for _, outcome in tried):
@@ -125,7 +197,7 @@ def _shrunk(
     """A table that has the same fault, and loses it if any row or feature is taken away."""
     fault = _sort_of_fault(asked, table, outcome)
     while not isinstance(outcome.error, OutOfTime):
-        attempts = ((each, called(function, asked.arguments(each))) for each in table.smaller())
+        attempts = ((each, _called(function, asked.arguments(each))) for each in table.smaller())
         if (
             found := next((each for each in attempts if _sort_of_fault(asked, *each) == fault), None)
         ) is None:

@@ -11,8 +11,7 @@ from dtnotes._messages import Code, say
 from dtnotes._model.numbers import figure_text
 from dtnotes._working.steps import Bullets, Paragraph, Step
 
-from ._answers import FEWEST_DECIMALS, Answer, is_blank, same
-from ._clauses import Reading, read
+from ._answers import FEWEST_DECIMALS, Answer, Reading, is_blank, read, same
 from ._formula import UnreadableError
 from ._methods import RESULTS, STAGES, round_half_up, rounded_early
 from ._mixups import value_at

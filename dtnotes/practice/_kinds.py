@@ -1,31 +1,232 @@
-"""The kinds of problem, and the one that a seed gives."""
+"""The kinds of problem, and the one that a seed gives. Those about a whole tree are in `_trees`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+from itertools import combinations, product
 from numbers import Integral
+from statistics import fmean
 
-from dtnotes._messages import say
+import pandas as pd
+
+from dtnotes._api.dataset import Dataset, load
+from dtnotes._api.ensemble_learners import adaboost, gradient_boosting
+from dtnotes._api.measures import entropy, gain_ratio, gini, information_gain, squared_error
+from dtnotes._api.results import Calculation, Working
+from dtnotes._exact import Exact, decimal_text, midpoint
+from dtnotes._messages import Math, say
+from dtnotes._model.numbers import decimals, figure_text
 from dtnotes._support.arguments import one_of
 from dtnotes._support.seeds import Dice
+from dtnotes._working.steps import Equation, Grid, Line, Paragraph, Step
 
-from . import _boosting, _confusion, _splits, _trees
-from ._problem import Problem
-from ._stories import STORIES, Story
+from . import _fairness, _trees
+from ._check import answer_key
+from ._fairness import MARGIN, Drawing
+from ._key import AnswerKey
+from ._methods import round_half_up
+from ._problem import A_SHARE, Posing, Problem, calculating
+from ._round_keys import prediction_key, weight_key
+from ._slips import Slip, plain_slips
+from ._stories import NUMERIC, STORIES, THREE_CLASSES, Row, Story
+
+_CLASSES = range(3)
+_OPPOSITE = {"precision": "recall", "recall": "precision"}
+
+
+def _about_feature(
+    kind: str,
+    story: Story,
+    drawn: Drawing,
+    measure: Callable[[Dataset, str], Calculation],
+    task: str = "",
+    **words: object,
+) -> Problem:
+    """`task` is an entry of practice.toml, by default the kind's own, and `words` go into it."""
+    data = story.table(drawn.rows, drawn.features, drawn.target)
+    feature = str(data.features[drawn.asked])
+    asked = say(f"practice.{task or kind}", target=data.target, feature=feature, **words)
+    return calculating(kind, data, measure(data, feature), story.about(len(data)), asked)
+
+
+def entropy_problem(dice: Dice, story: Story) -> Problem:
+    return _about_feature("entropy", story, _fairness.for_entropy(dice), lambda data, _: entropy(data))
+
+
+def gain_problem(dice: Dice, story: Story) -> Problem:
+    return _about_feature("gain", story, _fairness.for_split(dice, "information_gain"), information_gain)
+
+
+def gain_ratio_problem(dice: Dice, story: Story) -> Problem:
+    return _about_feature("gain_ratio", story, _fairness.for_split(dice, "gain_ratio"), gain_ratio)
+
+
+def gini_problem(dice: Dice, story: Story) -> Problem:
+    drawn = _fairness.for_split(dice, "gini")
+    if drawn.value is None:
+        return _about_feature("gini", story, drawn, gini)
+    value = story.values(drawn.features[drawn.asked])[drawn.value]
+    return _about_feature(
+        "gini",
+        story,
+        drawn,
+        lambda data, feature: gini(data, feature, at=[value]),
+        "gini_of_value",
+        value=value,
+    )
+
+
+def threshold_problem(dice: Dice, story: Story) -> Problem:
+    return _about_feature("threshold", story, _fairness.for_threshold(dice, story), information_gain)
+
+
+def regression_problem(dice: Dice, story: Story) -> Problem:
+    return _about_feature("regression", story, _fairness.for_regression(dice, story), squared_error)
+
+
+def missing_problem(dice: Dice, story: Story) -> Problem:
+    drawn = _fairness.for_missing(dice)
+    data = story.table(drawn.rows, drawn.features)
+    solution = information_gain(data, data.features[0])
+    usual = answer_key(solution)
+    as_value = Slip("gap_as_value", _fairness.gain_of(drawn.rows, 0), message=say("practice.gap_as_value"))
+    key = replace(usual, find_slips=lambda: [*usual.find_slips(), as_value])
+    task = say("practice.missing", target=data.target, feature=data.features[0])
+    return calculating("missing", data, solution, story.about(len(data)), task, key)
+
+
+def _readings(lines: Sequence[Sequence[int]], asked: int) -> dict[str, Fraction]:
+    """The answer, read along line `asked`, and each misreading. Any change here moves the seeds."""
+    hits, total = lines[asked][asked], sum(map(sum, lines))
+    return {
+        "answer": Fraction(hits, sum(lines[asked])),
+        "crosswise": Fraction(hits, sum(line[asked] for line in lines)),
+        "overall_accuracy": Fraction(sum(lines[each][each] for each in _CLASSES), total),
+        "over_all_rows": Fraction(hits, total),
+        "share_wrong": 1 - Fraction(hits, sum(lines[asked])),
+    }
+
+
+def _draw(dice: Dice, asked: int) -> list[list[int]]:
+    """Counts in which neighbouring classes are confused most, and no two readings are near each other."""
+    ranges = [(9, 40), (1, 12), (0, 4)]
+    while True:
+        lines = [[dice.between(*ranges[abs(one - other)]) for other in _CLASSES] for one in _CLASSES]
+        values = _readings(lines, asked).values()
+        if all(abs(one - other) > MARGIN for one, other in combinations(values, 2)):
+            return lines
+
+
+def confusion_problem(dice: Dice, story: Story) -> Problem:
+    measure, asked = dice.choice(["precision", "recall"]), dice.below(len(_CLASSES))
+    lines = _draw(dice, asked)
+    counts = lines if measure == "recall" else [list(column) for column in zip(*lines, strict=True)]
+    target, classes = story.heading(THREE_CLASSES), story.values(THREE_CLASSES)
+    predicted, rows = (str(say(f"practice.{name}")) for name in ("predicted", "row_count"))
+    cells = [
+        (classes[guess], counts[true][guess], classes[true]) for true, guess in product(_CLASSES, repeat=2)
+    ]
+    data = load(
+        pd.DataFrame(cells, columns=[predicted, rows, target]),
+        count=rows,
+        ordered={predicted: classes, target: classes},
+    )
+    header = [say("evaluation.true_class"), *(say("evaluation.predicted", name=name) for name in classes)]
+    table = Grid(header, [[name, *line] for name, line in zip(classes, counts, strict=True)])
+
+    readings = _readings(lines, asked)
+    value = readings.pop("answer")
+    readings[_OPPOSITE[measure]] = readings.pop("crosswise")
+    words = {"target": target, "name": classes[asked]}
+    slips = [
+        Slip(name, float(each), message=say(f"practice.slip_{name}", **words))
+        for name, each in readings.items()
+    ]
+    hints = [say(f"practice.{measure}_hint", **words), say("practice.confusion_hint", **words)]
+    key = AnswerKey(float(value), lambda: [*slips, *plain_slips(float(value))], hint=hints[0])
+    task = say(f"practice.{measure}", **words)
+    posing = Posing(
+        story.about(len(data)), task, key, lambda: ([Paragraph(each)] for each in hints), A_SHARE, table=table
+    )
+    solution = Working(partial(_working, measure, classes[asked], lines[asked], asked))
+    return Problem("confusion", data, solution, f"{decimals(Exact.of(value), 3)[0]:.3f}", posing)
+
+
+def _working(measure: str, name: str, line: Sequence[int], asked: int, full: bool) -> Iterator[Step]:
+    from dtnotes._working.expressions import Figure, Over, Plus
+
+    hits = Figure.of(line[asked])
+    figure, is_rounded = decimals(Exact.of(Fraction(line[asked], sum(line))), 3)
+    yield Paragraph(say(f"practice.{measure}_working", name=name, hits=line[asked], n=sum(line)))
+    forms = [Over(hits, Plus(*map(Figure.of, line))), Over(hits, Figure.of(sum(line)))]
+    result = Line("≈" if is_rounded else "=", Figure.of(figure, rounded=is_rounded))
+    yield Equation(Math(measure[0].upper()), [*(Line("=", form) for form in forms), result])
+
+
+def _hints(kind: str, **words: object) -> Iterator[list[Step]]:
+    for step in ("start", "stump", "last"):
+        yield [Paragraph(say(f"practice.{kind}_{step}", **words))]
+
+
+def _threshold(rows: Sequence[Row], cut: int) -> str:
+    """The one that has the first `cut` of these ordered rows below it."""
+    return decimal_text(midpoint(rows[cut - 1].cells[0], rows[cut].cells[0]))
+
+
+def _answer(key: AnswerKey) -> str:
+    return f"{round_half_up(key.value, 3):.3f}"
+
+
+def adaboost_problem(dice: Dice, story: Story) -> Problem:
+    rows, weights, stump = _fairness.for_adaboost(dice, story)
+    data = story.table(rows, [NUMERIC], weights=[weight / 100 for weight in weights])
+    asked = max(stump.missed, key=weights.__getitem__)
+    usual = weight_key(weights[asked] / 100, stump.error / 100, missed=True)
+    # Eight products that are kept to three decimals can carry their quotient this far.
+    key = replace(
+        usual, hint=say("practice.adaboost_start"), also=[usual.value - 0.0015, usual.value + 0.0015]
+    )
+    words = {"target": data.target, "feature": data.features[0], "row": asked + 1}
+    hints = partial(
+        _hints, "adaboost", cut=_threshold(rows, stump.cut), missed=[row + 1 for row in stump.missed], **words
+    )
+    posing = Posing(story.about(len(rows)), say("practice.adaboost", **words), key, hints)
+    return Problem("adaboost", data, adaboost(data, rounds=1).explain(at=1), _answer(key), posing)
+
+
+def boosting_problem(dice: Dice, story: Story) -> Problem:
+    drawn, rate, asked = _fairness.for_boosting(dice, story)
+    data = story.table(drawn.rows, drawn.features, drawn.target)
+    amounts, cut = [row.outcome for row in drawn.rows], drawn.value or 0
+    start, side = fmean(amounts), fmean(amounts[:cut] if asked < cut else amounts[cut:])
+    usual = prediction_key(start, side - start, rate)
+    of_targets = Slip("no_residuals", start + rate * side, message=say("practice.slip_no_residuals"))
+    key = replace(
+        usual, find_slips=lambda: [*usual.find_slips(), of_targets], hint=say("practice.boosting_start")
+    )
+    words = {"target": data.target, "feature": data.features[0], "row": asked + 1, "rate": f"{rate:g}"}
+    hints = partial(_hints, "boosting", cut=_threshold(drawn.rows, cut), start=figure_text(start), **words)
+    posing = Posing(story.about(len(data)), say("practice.boosting", **words), key, hints)
+    solution = gradient_boosting(data, rounds=1, rate=rate, max_depth=1).explain(at=1)
+    return Problem("boosting", data, solution, _answer(key), posing)
+
 
 # A kind's position picks its story, so a new kind goes at the end.
 _MAKERS: dict[str, Callable[[Dice, Story], Problem]] = {
-    "entropy": _splits.entropy_problem,
-    "gain": _splits.gain_problem,
-    "gain_ratio": _splits.gain_ratio_problem,
-    "gini": _splits.gini_problem,
+    "entropy": entropy_problem,
+    "gain": gain_problem,
+    "gain_ratio": gain_ratio_problem,
+    "gini": gini_problem,
     "id3": _trees.id3_problem,
-    "threshold": _splits.threshold_problem,
+    "threshold": threshold_problem,
     "pruning": _trees.pruning_problem,
     "pruning_loss": _trees.loss_problem,
-    "missing": _splits.missing_problem,
-    "regression": _splits.regression_problem,
-    "confusion": _confusion.confusion_problem,
-    "adaboost": _boosting.adaboost_problem,
-    "boosting": _boosting.boosting_problem,
+    "missing": missing_problem,
+    "regression": regression_problem,
+    "confusion": confusion_problem,
+    "adaboost": adaboost_problem,
+    "boosting": boosting_problem,
 }
 KINDS = tuple(_MAKERS)
 

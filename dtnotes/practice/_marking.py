@@ -8,10 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dtnotes._messages import Code, Joined, Strong, Text, excerpt, plain, say, speaking
-from dtnotes._render import share_bars
+from dtnotes._render.html import BARS_STYLE, Bar, html_bars
 from dtnotes._render.pages import Part, html_body, html_document
 from dtnotes._render.papers import PAPER_FORMATS, Beside, Paper
-from dtnotes._render.share_bars import Bar, html_bars
 from dtnotes._working.steps import Bullets, Grid, Heading, Paragraph, Step
 
 from ._answer_table import ANSWERS, Entry, csv_file, problem_named
@@ -234,4 +233,4 @@ def class_report(names: Sequence[str], results: Sequence[Marked], doubts: Sequen
         blocks.append(html_body([Heading(say("mark.doubts"), 0), Bullets(doubts)]))
     title = say("mark.report_title")
     top = html_body([Heading(title, -1), Paragraph(Joined(opening, say("common.space")))])
-    return html_document(title, "\n\n".join([top, *blocks]), share_bars.STYLE)
+    return html_document(title, "\n\n".join([top, *blocks]), BARS_STYLE)

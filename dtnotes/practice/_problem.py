@@ -8,8 +8,7 @@ from dtnotes._api.dataset import Dataset, table_of
 from dtnotes._api.results import Calculation, Working, measurement_of, value_of
 from dtnotes._api.tree import Tree
 from dtnotes._messages import Strong, plain, say
-from dtnotes._render.bundle import bundle
-from dtnotes._render.markdown import fenced
+from dtnotes._render.markdown import bundle, fenced
 from dtnotes._render.plaintext import TextWriter
 from dtnotes._working.dataset import table_steps
 from dtnotes._working.steps import Grid, Paragraph, Step

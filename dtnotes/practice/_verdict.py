@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from dtnotes._messages import Joined, Strong, say
-from dtnotes._render.bundle import bundle
+from dtnotes._render.markdown import bundle
 from dtnotes._render.plaintext import TextWriter
 from dtnotes._working.steps import Paragraph, Step
 from dtnotes._working.wording import sentences

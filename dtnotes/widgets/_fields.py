@@ -1,5 +1,6 @@
 """The solver's controls, one for each parameter of a solution that a student would want to set."""
 
+import html
 import json
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -22,6 +23,23 @@ _MOST_TICKS = 100
 _ENCODINGS = ("utf-8", "utf-16", "gbk", "big5", "cp1252")
 # Parameters that are set by the control of another.
 _SET_BY = {"no_index": "index", "no_header": "header", "validation": "validation_rows"}
+
+# The server drops a message of over 10 MiB with no word to either side, and the button then waits for ever
+# for an answer. So only the browser can refuse the file. The button's <input> is not in the page, and is
+# met by standing in for its `click` during a click on the button.
+_GUARD = """
+const box = this.closest(".dtnotes-upload"), refusal = box.querySelector("[role=alert]");
+const check = event => {
+  refusal.hidden = ![...event.target.files].some(file => file.size > LIMIT);
+  if (!refusal.hidden) { event.stopImmediatePropagation(); event.target.value = ""; }
+};
+box.addEventListener("click", () => {
+  const inputs = HTMLInputElement.prototype, click = HTMLElement.prototype.click;
+  inputs.click = function () { this.addEventListener("change", check, true); click.call(this); };
+  setTimeout(() => delete inputs.click);
+}, true);
+"""
+_MEGABYTES = 10
 
 
 @dataclass(frozen=True)
@@ -271,3 +289,15 @@ class Form:
             show(self[name], others.get(name, is_setting or parameter.stage in ("reading", "writing")))
         criteria = [(choice_of("criterion", each), each) for each in ALGORITHMS[algorithm].criteria]
         offer(self["criterion"], [(say("solver.usual"), ""), *criteria])
+
+
+def guarded(upload: Any) -> Any:
+    """An upload button, with the message that takes the place of a file that is too large to send."""
+    script = html.escape(_GUARD.replace("LIMIT", str(_MEGABYTES * 10**6)))
+    refusal = escape(plain(say("solver.too_large", limit=_MEGABYTES)))
+    guard = ipywidgets.HTML(
+        f'<style onload="{script}"></style><strong role="alert" hidden>{refusal}</strong>'
+    )
+    box = ipywidgets.Box([upload, guard], layout={"flex_flow": "row wrap", "max_width": "100%"})
+    box.add_class("dtnotes-upload")
+    return box

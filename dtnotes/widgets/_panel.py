@@ -10,8 +10,8 @@ import ipywidgets
 from IPython.display import display
 
 from dtnotes._messages import Strong, message_of, plain, say
-from dtnotes._render.bundle import bundle
 from dtnotes._render.html import HtmlWriter, escape
+from dtnotes._render.markdown import bundle
 from dtnotes._working.steps import Paragraph
 
 from ._view import Control, Explorable, style_sheet, view_html

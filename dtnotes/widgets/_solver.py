@@ -26,10 +26,9 @@ from dtnotes._solution import (
     solve,
     tables_for,
 )
-from dtnotes._solution.as_read import as_grid, as_text, declared_roles
 from dtnotes._solution.contents import is_short
-from dtnotes._solution.page import parts
-from dtnotes._solution.reading import LAYOUT, cells_of
+from dtnotes._solution.formats import parts
+from dtnotes._solution.reading import LAYOUT, as_grid, as_text, cells_of, declared_roles
 from dtnotes._solution.recipe import usual_algorithm
 from dtnotes._tables import built_in_title
 from dtnotes._tables.loading import Source, Upload, is_built_in
@@ -38,9 +37,8 @@ from dtnotes._tables.read import File
 from dtnotes._tables.read.built_in import BUILT_IN
 from dtnotes._working.steps import Grid, Heading, Paragraph, Step
 
-from ._fields import Form, control_for, setting_of, show
+from ._fields import Form, control_for, guarded, setting_of, show
 from ._panel import Panel, View, button, checkbox, dropdown, row
-from ._upload import guarded
 
 _NOTICE = "border-left:4px solid #e69f00;padding:0.2em 0.8em;margin:0.4em 0;line-height:1.5"
 _LINK = "color:var(--jp-content-link-color,#0072b2);text-decoration:underline"

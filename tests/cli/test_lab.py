@@ -17,8 +17,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 
 from dtnotes._cli import main
 from dtnotes._cli.copying import RECORD, Outcome, copy_course
-from dtnotes._cli.saving import WIDGET
-from dtnotes._support import folders as _folders
+from dtnotes._cli.lab import WIDGET
+from dtnotes._support import files as _files
 
 from .serving import serving
 
@@ -43,8 +43,8 @@ def lab(*words):
 def source(tmp_path, monkeypatch):
     """The course as a wheel holds it. The student is in an empty folder."""
     publish(tmp_path / "shipped", 1)
-    monkeypatch.setattr(_folders, "NOTEBOOKS", tmp_path / "shipped")
-    monkeypatch.setattr(_folders, "IN_CHECKOUT", False)
+    monkeypatch.setattr(_files, "NOTEBOOKS", tmp_path / "shipped")
+    monkeypatch.setattr(_files, "IN_CHECKOUT", False)
     (tmp_path / "home").mkdir()
     monkeypatch.chdir(tmp_path / "home")
     return tmp_path / "shipped"
@@ -62,7 +62,7 @@ def opening(folder, chapter=FIRST):
     return [
         f"--ServerApp.root_dir={Path(folder).resolve()}",
         f"--LabApp.default_url=/lab/tree/{chapter}",
-        "--ContentsManager.pre_save_hook=dtnotes._cli.saving.keep_stills",
+        "--ContentsManager.pre_save_hook=dtnotes._cli.lab.keep_stills",
     ]
 
 
@@ -109,7 +109,7 @@ def test_inside_a_copy_it_makes_no_second_one(source, launches, monkeypatch):
 
 
 def test_a_checkout_opens_in_place_and_copies_only_when_asked(source, launches, monkeypatch):
-    monkeypatch.setattr(_folders, "IN_CHECKOUT", True)
+    monkeypatch.setattr(_files, "IN_CHECKOUT", True)
     lab()
     lab(str(source))
     assert launches == [opening(source)] * 2
@@ -259,7 +259,7 @@ def test_a_real_jupyterlab_serves_the_first_chapter(served):
     _, request = served
     assert request("GET", "/")[0].startswith(f"/lab/tree/{FIRST}")
     shown = json.loads(request("GET", f"/api/contents/{FIRST}")[1])["content"]
-    original = json.loads((_folders.NOTEBOOKS / FIRST).read_bytes())
+    original = json.loads((_files.NOTEBOOKS / FIRST).read_bytes())
     assert [cell["source"] for cell in shown["cells"]] == [
         "".join(cell["source"]) for cell in original["cells"]
     ]

@@ -6,7 +6,7 @@ import pytest
 
 import dtnotes as dt
 from dtnotes._messages import Option, Reader, message_of, say, spans
-from dtnotes._solution.readers import COMMAND_LINE
+from dtnotes._solution.parameters import COMMAND_LINE
 
 
 def test_python_and_the_command_line_name_an_option_each_in_their_way():

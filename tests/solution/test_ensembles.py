@@ -2,7 +2,7 @@
 
 import pytest
 
-from dtnotes._render.terminal import Terminal
+from dtnotes._render.plaintext import Terminal
 
 from .support import Page, printed, rerun, run, written
 

@@ -14,9 +14,9 @@ import dtnotes as dt
 from dtnotes._model.notation import written_as
 from dtnotes._render.columns import pieces
 from dtnotes._render.pages import PAGES
-from dtnotes._render.terminal import Terminal
+from dtnotes._render.plaintext import Terminal
 from dtnotes._solution import Recipe, Tables, document, solve
-from dtnotes._solution.page import parts
+from dtnotes._solution.formats import parts
 from dtnotes._working.steps import Bullets, Grid, Heading, Paragraph
 from tests.helpers import CASES, frames, quietly
 

@@ -5,7 +5,7 @@ import pytest
 
 from dtnotes._api.dataset import load
 from dtnotes._messages import set_language
-from dtnotes._support.folders import DATA
+from dtnotes._support.files import DATA
 from dtnotes._tables import BUILT_IN
 
 from .support import kinds, values

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import dtnotes as dt
 from dtnotes._api.dataset import load_like, table_of
-from dtnotes._support.folders import DATA
+from dtnotes._support.files import DATA
 
 from .support import cells, kinds, quietly
 

@@ -5,7 +5,7 @@ import re
 import pytest
 
 import dtnotes as dt
-from dtnotes._render.terminal import Terminal
+from dtnotes._render.plaintext import Terminal
 from tests.helpers import ROOT
 from tests.reading import check_lines, prose
 from tests.solution.support import Page

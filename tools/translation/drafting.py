@@ -10,8 +10,7 @@ import nbformat
 import tomlkit
 from tomlkit.items import String
 
-from dtnotes._support.files import write_atomically
-from dtnotes._support.folders import DATA
+from dtnotes._support.files import DATA, write_atomically
 from dtnotes._tables import BUILT_IN
 
 from .chapter import Chapter, fingerprint, read, read_translation

@@ -7,12 +7,12 @@ from dataclasses import replace
 import pandas as pd
 
 from dtnotes._messages import Text, say
-from dtnotes._support.folders import DATA
+from dtnotes._support.files import DATA
 from dtnotes._tables import kinds
 from dtnotes._tables.cells import gather
-from dtnotes._tables.labels import counts_rows
 from dtnotes._tables.numerals import number
 from dtnotes._tables.raw import Notes, Options, RawTable
+from dtnotes._tables.roles import counts_rows
 
 BUILT_IN = (
     "loan",

@@ -15,11 +15,11 @@ from dtnotes._messages import a_few, excerpt, say
 from dtnotes._tables.cells import clean, gather
 from dtnotes._tables.column import Column, Name
 from dtnotes._tables.errors import TableError
-from dtnotes._tables.labels import counts_rows
 from dtnotes._tables.limits import check_shape
 from dtnotes._tables.names import find, header_name, listed
 from dtnotes._tables.numerals import DecimalMark, number
 from dtnotes._tables.raw import RawTable
+from dtnotes._tables.roles import counts_rows
 
 from .file import File
 from .header import (

@@ -9,9 +9,9 @@ from itertools import pairwise, zip_longest
 from dtnotes._messages import say
 from dtnotes._tables.cells import GAPS, clean
 from dtnotes._tables.errors import TableError
-from dtnotes._tables.labels import is_serial
 from dtnotes._tables.names import names_a_class, names_rows
 from dtnotes._tables.numerals import number, stands_for_no_number
+from dtnotes._tables.roles import is_serial
 
 # How many rows are searched for the header.
 HEAD = 100
