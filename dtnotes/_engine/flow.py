@@ -113,7 +113,23 @@ def route(nodes: Nodes, cells: Floats) -> Iterator[tuple[Flow, Flow]]:
 
 def endings(nodes: Nodes, cells: Floats) -> Flow:
     """Where each row ends: at leaves, or at a node that has no branch for its value."""
-    return Flow.join([Flow.at_root(np.arange(0)), *(ended for _, ended in route(nodes, cells))])
+    if (leaves := _leaves(nodes, cells)) is not None:
+        return Flow(leaves, np.arange(len(leaves)))
+    return Flow.join([ended for _, ended in route(nodes, cells)])
+
+
+def _leaves(nodes: Nodes, cells: Floats) -> Ints | None:
+    """Each row's leaf, in half the time that `route` takes, or None as soon as a row has no branch."""
+    rows = np.arange(cells.shape[1])
+    at, leaves = np.zeros_like(rows), np.zeros_like(rows)
+    while len(going := (~nodes.is_leaf.take(at)).nonzero()[0]):
+        if len(going) < len(rows):
+            rows, at = rows.take(going), at.take(going)
+        branch = nodes.questions.answer(cells, rows, at)
+        if branch.min() < 0:
+            return None
+        leaves[rows] = at = nodes.first.take(at) + branch
+    return leaves
 
 
 def class_shares(nodes: Nodes, ends: Flow, rows: int) -> Floats:

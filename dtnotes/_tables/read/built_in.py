@@ -3,6 +3,8 @@
 import csv
 import tomllib
 from dataclasses import replace
+from functools import cache
+from typing import Any
 
 import pandas as pd
 
@@ -42,9 +44,14 @@ def built_in_title(name: str) -> Text:
     return say(f"titles.{name}")
 
 
+@cache
+def _index() -> dict[str, Any]:
+    return tomllib.loads((DATA / "index.toml").read_text(encoding="utf-8"))
+
+
 def read_built_in(name: str, language: str) -> RawTable:
     """The table with every kind settled, and its values in the book's order."""
-    entry = tomllib.loads((DATA / "index.toml").read_text(encoding="utf-8"))[name]
+    entry = _index()[name]
     orders = entry[language]
     header, *rows = csv.reader((DATA / language / f"{name}.csv").read_text(encoding="utf-8").splitlines())
     table = RawTable(name, (), pd.RangeIndex(1, len(rows) + 1), Notes(), settled=frozenset(header))
