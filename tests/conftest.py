@@ -1,6 +1,7 @@
 import matplotlib
 import pytest
 from hypothesis import settings
+from ipywidgets import Widget
 from matplotlib import pyplot
 
 from dtnotes import set_language, set_notation
@@ -16,3 +17,4 @@ def clean_slate():
     set_language("en")
     set_notation("li_hang")
     pyplot.close("all")
+    Widget.close_all()  # or ipywidgets keeps each, with its trees and figures

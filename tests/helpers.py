@@ -1,10 +1,13 @@
 """What several test modules share."""
 
 import json
+import shutil
+import sys
 import warnings
 from pathlib import Path
 
 import pandas as pd
+import pytest
 from hypothesis import strategies as st
 
 import dtnotes as dt
@@ -23,6 +26,27 @@ def quietly(source, **options):
 
 def case(name, **options):
     return quietly(CASES / f"{name}.csv", **options)
+
+
+class _Outcomes(dict):
+    def pytest_runtest_logreport(self, report):
+        if report.when == "call" or not report.passed:
+            self[report.nodeid] = report
+
+    def pytest_collectreport(self, report):
+        if not report.passed:
+            self[report.nodeid] = report
+
+
+def run_pytest(folder, *arguments):
+    """The report on each test or cell in a folder, under the project's rules. A new process takes seconds."""
+    for settings in ("pyproject.toml", "conftest.py"):
+        shutil.copy(ROOT / settings, folder)
+    options = ["-n0", "--import-mode=importlib", "-p", "no:unraisableexception", *arguments]
+    pytest.main([str(folder), *options], plugins=[outcomes := _Outcomes()])
+    for module in folder.glob("test_*.py"):
+        sys.modules.pop(module.stem, None)
+    return outcomes
 
 
 def nested(tree, node=0):

@@ -22,7 +22,7 @@ DEFAULT_FOLDER = Path("dtnotes-course")
 _DEFAULTS = Path(__file__).with_name("jupyter")
 
 
-def _keep_stills(model: dict[str, Any], **context: object) -> None:
+def keep_stills(model: dict[str, Any], **context: object) -> None:
     """Save a widget as its still alone. Its view dies with the kernel, and would reopen as an error."""
     if model["type"] != "notebook":
         return
@@ -74,7 +74,7 @@ def _open(folder: Path, language: str, flags: Sequence[str]) -> None:
         f"--ServerApp.root_dir={folder}",
         # Unlike a file to open, this also reaches the address that is printed under --no-browser.
         f"--LabApp.default_url=/lab/tree/{chapter}",
-        f"--ContentsManager.pre_save_hook={_keep_stills.__module__}.{_keep_stills.__name__}",
+        f"--ContentsManager.pre_save_hook={keep_stills.__module__}.{keep_stills.__name__}",
     ]
     places = [os.environ.get("JUPYTER_CONFIG_PATH"), str(_DEFAULTS / language)]
     os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, places))

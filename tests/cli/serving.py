@@ -10,6 +10,11 @@ import time
 from contextlib import contextmanager
 
 
+def _is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 @contextmanager
 def serving(home, *words):
     """Run the command in the folder `home`. Gives its port and its token."""
@@ -31,7 +36,7 @@ def serving(home, *words):
         )
     try:
         deadline = time.monotonic() + 180
-        while b"is running at" not in log.read_bytes():
+        while not _is_listening(port):  # the log says that it is running a moment before it is
             assert server.poll() is None, log.read_bytes()
             assert time.monotonic() < deadline, log.read_bytes()
             time.sleep(0.2)

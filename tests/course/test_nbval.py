@@ -1,12 +1,8 @@
 """nbval, with this project's settings, notices when stored working is no longer what the code gives."""
 
-import shutil
-import subprocess
-import sys
-
 import nbformat
 
-from tests.helpers import ROOT
+from tests.helpers import ROOT, run_pytest
 
 from .chapters import cells
 
@@ -17,10 +13,6 @@ def test_one_changed_fraction_fails_one_cell(tmp_path):
     data = working.outputs[0].data
     data["text/markdown"] = data["text/markdown"].replace(r"\frac{6}{9}", r"\frac{2}{3}", 1)
     nbformat.write(nbformat.v4.new_notebook(cells=[code[0], working]), tmp_path / "changed.ipynb")
-    for settings in ("pyproject.toml", "conftest.py"):
-        shutil.copy(ROOT / settings, tmp_path)
-
-    command = [sys.executable, "-m", "pytest", "-q", "changed.ipynb"]
-    run = subprocess.run(command, cwd=tmp_path, capture_output=True, check=False)
-    assert b"1 failed, 1 passed" in run.stdout
-    assert b"text/markdown" in run.stdout
+    first, changed = run_pytest(tmp_path).values()
+    assert (first.outcome, changed.outcome) == ("passed", "failed")
+    assert "text/markdown" in changed.longreprtext

@@ -1,5 +1,6 @@
 """nbval checks the outputs. These check the words beside them, and the code in the folded answers."""
 
+import ast
 import contextlib
 import io
 import re
@@ -14,13 +15,21 @@ DECIMAL = re.compile(r"\d+\.\d+")
 RESULT = re.compile(r"\d+\.\d{2,}|\d+\.\d(?=\\?%)")
 
 
+def without_its_result(cell):
+    """A cell's code, less a last line that only shows something. nbval runs that line."""
+    code = ast.parse(cell.source)
+    if isinstance(code.body[-1], ast.Expr) and any("data" in output for output in cell.outputs):
+        code.body.pop()
+    return compile(code, "cell", "exec")
+
+
 def printed_by_answers(path):
     """Each answer's code runs where a reader would paste it: after the cells above it."""
     namespace, printed = {"display": print}, io.StringIO()
     with contextlib.redirect_stdout(printed):
         for cell in cells(path):
-            if cell.cell_type == "code" and not re.match(r"dt\.(widgets|figures)\.", cell.source):
-                exec(cell.source, namespace)
+            if cell.cell_type == "code":
+                exec(without_its_result(cell), namespace)
             elif is_answer(cell):
                 for block in CODE_BLOCK.findall(cell.source):
                     exec(block, dict(namespace))

@@ -44,7 +44,8 @@ def entropy(rows):
 
 
 def gini(rows):
-    return 1 - sum(count**2 for count in class_weights(rows).values()) / weight(rows) ** 2
+    counts = class_weights(rows).values()
+    return 1 - sum(count**2 for count in counts) / sum(counts) ** 2
 
 
 def variance(rows):
@@ -65,8 +66,9 @@ OF_NUMBERS = (variance, deviation)
 
 def best(options, score):
     """All that share the highest score, in the order given."""
-    most = max(map(score, options))
-    return [option for option in options if score(option) > most - TINY]
+    scores = list(map(score, options))
+    least = max(scores) - TINY
+    return [option for option, its in zip(options, scores, strict=True) if its > least]
 
 
 @dataclass
@@ -108,19 +110,22 @@ class Grower:
         known = [(row, w) for row, w in rows if row[feature] is not None]
         gaps = [(row, w) for row, w in rows if row[feature] is None]
         values = sorted({row[feature] for row, _ in known})
-        separates = len(values) > 1 and len({row["y"] for row, _ in known}) > 1
-        for sides in self.groupings(self.kinds[feature], values) if separates else []:
+        if len(values) < 2 or len({row["y"] for row, _ in known}) < 2:
+            return
+        before, known_weight, whole = self.impurity(known), weight(known), weight(rows)
+        for sides in self.groupings(self.kinds[feature], values):
             parts = [[(row, w) for row, w in known if row[feature] in side] for side in sides]
-            shares = [weight(part) / weight(known) for part in parts]
-            if self.min_leaf > 1 and min(shares) * weight(rows) < self.min_leaf:
+            sizes = list(map(weight, parts))
+            shares = [size / known_weight for size in sizes]
+            if self.min_leaf > 1 and min(shares) * whole < self.min_leaf:
                 continue
             left = sum(share * self.impurity(part) for share, part in zip(shares, parts, strict=True))
             yield Option(
                 feature,
                 sides,
                 [part + [(row, w * s) for row, w in gaps] for s, part in zip(shares, parts, strict=True)],
-                (self.impurity(known) - left) * weight(known) / weight(rows),
-                entropy_of([*map(weight, parts), weight(gaps)]),
+                (before - left) * known_weight / whole,
+                entropy_of([*sizes, whole - known_weight]),
             )
 
     def choose(self, rows, hint):

@@ -5,7 +5,7 @@ from itertools import combinations
 from unittest import mock
 
 import numpy as np
-from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
 from matplotlib.font_manager import findfont, get_font
 from matplotlib.patches import Patch
 from matplotlib.path import Path
@@ -18,13 +18,20 @@ SMALLEST_TYPE = 7
 def _draw(figure):
     """The outline of each text that is drawn. A figure holds others, such as ticks out of range."""
     canvas = figure.canvas if isinstance(figure.canvas, FigureCanvasAgg) else FigureCanvasAgg(figure)
+    drawn, draw = {}, Text.draw
+
+    def noted(text, renderer):
+        drawn[text] = None
+        draw(text, renderer)
+
     with (
-        mock.patch.object(Text, "draw", autospec=True, side_effect=Text.draw) as draw,
+        mock.patch.object(Text, "draw", noted),
+        # Filling in the letters would be half the time, and nothing here looks at pixels.
+        mock.patch.object(RendererAgg, "draw_text", return_value=None),
         warnings.catch_warnings(),
     ):
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         canvas.draw()
-        drawn = dict.fromkeys(call.args[0] for call in draw.call_args_list)
         renderer = canvas.get_renderer()
         return {
             text: _outline(text, renderer) for text in drawn if text.get_visible() and text.get_text().strip()
@@ -50,8 +57,8 @@ def _outline(text, renderer):
     return place.transform_path(Path.unit_rectangle())
 
 
-def _patches(figure, label):
-    patches = [patch for patch in figure.findobj(Patch) if patch.get_label() == label]
+def _patches(artists, label):
+    patches = [each for each in artists if isinstance(each, Patch) and each.get_label() == label]
     return {patch: patch.get_transform().transform_path(patch.get_path()) for patch in patches}
 
 
@@ -93,10 +100,11 @@ def _text_faults(figure, outlines, bounds):
 
 
 def _tree_faults(figure, texts):
-    nodes = {patch: _bounds(path).padded(-0.5) for patch, path in _patches(figure, "_node").items()}
+    artists = figure.findobj()
+    nodes = {patch: _bounds(path).padded(-0.5) for patch, path in _patches(artists, "_node").items()}
     # A node is painted just before its own texts, so a text within any other node is on the wrong one.
     owners, latest = {}, None
-    for artist in figure.findobj(lambda artist: artist in nodes or artist in texts):
+    for artist in artists:
         latest = artist if artist in nodes else latest
         owners[artist] = latest
 
@@ -113,7 +121,7 @@ def _tree_faults(figure, texts):
         if nodes[one].overlaps(nodes[other]):
             yield f"overlap: the nodes of {name(one)} and {name(other)}"
 
-    for branch in _patches(figure, "_branch").values():
+    for branch in _patches(artists, "_branch").values():
         reach = _bounds(branch)
         for artist, frame in (nodes | texts).items():
             if reach.overlaps(frame) and branch.intersects_bbox(frame, filled=False):

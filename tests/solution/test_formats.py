@@ -2,7 +2,6 @@ import json
 import re
 import shutil
 import subprocess
-import sys
 
 import nbformat
 import pytest
@@ -18,7 +17,7 @@ from dtnotes._render.plaintext import Terminal
 from dtnotes._solution import Recipe, Tables, document, solve
 from dtnotes._solution.formats import parts
 from dtnotes._working.steps import Bullets, Grid, Heading, Paragraph
-from tests.helpers import CASES, frames, quietly
+from tests.helpers import CASES, frames, quietly, run_pytest
 
 from .support import LABELS, SPECIAL, ZHOU, Page, printed, rerun, written
 
@@ -199,6 +198,6 @@ def test_a_notebook_runs_in_a_kernel_without_the_file(tmp_path):
     shutil.copy(SPECIAL, table := tmp_path / "table.csv")
     nbformat.validate(json.loads(written(tmp_path / "out.ipynb", table)))
     table.unlink()
-    command = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "-q", "out.ipynb"]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, check=False)
-    assert done.returncode == 0, done.stdout[-2000:]
+    reports = run_pytest(tmp_path).values()
+    assert len(reports) > 3
+    assert [report.longreprtext for report in reports if not report.passed] == []
