@@ -72,10 +72,13 @@ def _grow(
         stop = splitter.stops(totals.counts, totals.rows, totals.pure, len(levels))
         if not features:
             stop[stop == Stop.NOT] = Stop.NO_CANDIDATE
+        if not (is_open := stop == Stop.NOT).any():
+            levels.append((Questions.of_leaves(size), stop, totals, tree))
+            break
 
         at_roots = levels[0][2] if levels else totals
-        tick = partial(progress, 1 - totals.rows[stop == Stop.NOT].sum() / at_roots.rows.sum())
-        searched, order = sort_with_order(np.where(stop == Stop.NOT, np.arange(size), size).take(flow.node))
+        tick = partial(progress, 1 - totals.rows[is_open].sum() / at_roots.rows.sum())
+        searched, order = sort_with_order(np.where(is_open, np.arange(size), size).take(flow.node))
         searched = searched[: searched.searchsorted(size)]
         flow = Flow(
             searched,

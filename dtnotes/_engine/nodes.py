@@ -62,6 +62,11 @@ class Questions:
     edge_branch: Ints
 
     @staticmethod
+    def of_leaves(size: int) -> "Questions":
+        none = np.zeros(size, dtype=np.int64)
+        return Questions(none + LEAF, none, np.full(size, None), none + np.nan, none, none[:0], none[:0])
+
+    @staticmethod
     def join(parts: Sequence["Questions"]) -> "Questions":
         return Questions(
             *(np.concatenate([getattr(part, f.name) for part in parts]) for f in fields(Questions))

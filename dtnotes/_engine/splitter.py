@@ -32,14 +32,13 @@ class Splitter(Limits):
 
     def stops(self, counts: Floats, rows: Floats, pure: Bools, depth: int) -> Ints:
         """The reasons for stopping that need no search. `counts` is nodes × classes."""
-        # Without the last, shares of rows with gaps would be divided ever more finely.
-        reasons = [
-            rows == 0,
-            pure,
-            np.full(len(rows), depth == self.settings.max_depth),
-            rows <= 1 + TOLERANCE,
-        ]
-        return np.select(reasons, [Stop.EMPTY, Stop.PURE, Stop.MAX_DEPTH, Stop.TOO_LIGHT], Stop.NOT)
+        # A later reason overrules. Without the first, rows with gaps would be shared ever more finely.
+        stop = np.where(rows <= 1 + TOLERANCE, Stop.TOO_LIGHT, Stop.NOT)
+        if depth == self.settings.max_depth:
+            stop[:] = Stop.MAX_DEPTH
+        stop[pure] = Stop.PURE
+        stop[rows == 0] = Stop.EMPTY
+        return stop
 
     def window(self, batch: Batch) -> Floats:
         """How far below a feature's best gain its other splits can still matter."""

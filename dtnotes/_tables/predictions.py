@@ -57,6 +57,8 @@ def with_originals(outcome: Column, frame: pd.DataFrame | None) -> Column:
     if not outcome.values or not all(isinstance(value, str) for value in outcome.values):
         return outcome
     cells = frame.iloc[:, position]
+    if not outcome.originals and set(cells.iloc[:1000].tolist()) == set(outcome.values):
+        return outcome
     for part in (cells.iloc[:1000], cells):  # the top usually has every class
         # Of two spellings of one class, the commoner is the last to be entered, and stays.
         spellings = list(part.value_counts(ascending=True).index)
