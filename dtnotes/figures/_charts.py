@@ -1,27 +1,38 @@
 """Line and bar charts of numbers that the reader has worked out."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from itertools import cycle
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
+from pandas.api.types import is_numeric_dtype
 
+from dtnotes._engine.arrays import Floats
 from dtnotes._messages import Joined, plain, say
 from dtnotes._model.numbers import figure_text
-from dtnotes._render.pictures.canvas import Picture, finish, new_figure
+from dtnotes._render.pictures.canvas import Picture, new_figure
 from dtnotes._render.pictures.painting import Backdrop, Overlaid
 from dtnotes._render.pictures.palette import FAINT, INK, MUTED, NEUTRAL, PAPER, tint
 from dtnotes._render.pictures.shapes import Pen, Shape, Stroke, dot, polyline
+from dtnotes._tables import Column
 
-from ._axes import SMALL, finished, fitted, key, quiet
+from ._axes import SMALL, Scale, finished, fitted, framed_axes, key, quiet
 
 Numbers: TypeAlias = "pd.DataFrame | pd.Series[Any] | Mapping[Any, Any]"
 
 # None is the colour of a class, and each differs in its dashes too.
-_PENS = ((INK, "-"), (NEUTRAL, "--"), ("#a6443c", "-."), (MUTED, ":"))
+_PENS = (
+    Pen(INK, 1.8),
+    Pen(NEUTRAL, 1.8, (6.7, 2.9)),
+    Pen("#a6443c", 1.8, (11.5, 2.9, 1.8, 2.9)),
+    Pen(MUTED, 1.8, (1.8, 3)),
+)
+_DOT = 1.75  # its radius, in points
 _FEW_POINTS = 16
 _MOST_TICKS = 14
 _MOST_BARS = 30
@@ -58,12 +69,30 @@ def _course(name: Hashable, series: "pd.Series[float]") -> object:
 
 def _place(frame: pd.DataFrame, mark: Any) -> float:
     """Where an item of the index is along the x axis. Words stand at 0, 1, 2 and so on."""
-    return float(mark if pd.api.types.is_numeric_dtype(frame.index) else list(frame.index).index(mark))
+    return float(mark if is_numeric_dtype(frame.index) else list(frame.index).index(mark))
 
 
-def _height(line: Line2D, at: float) -> float:
-    across, up = np.asarray(line.get_data())
-    return float(np.interp(at, across, up, left=np.nan, right=np.nan))
+def _points(series: "pd.Series[float]") -> tuple[Floats, Floats]:
+    """The x and y of the values that are known, from left to right."""
+    x = (
+        series.index.to_numpy(float)
+        if is_numeric_dtype(series.index)
+        else np.arange(len(series), dtype=float)
+    )
+    order = np.argsort(x, kind="stable")
+    order = order[series.notna().to_numpy()[order]]
+    return x[order], series.to_numpy(float)[order]
+
+
+def _height(series: "pd.Series[float]", at: float) -> float:
+    return float(np.interp(at, *_points(series), left=np.nan, right=np.nan))
+
+
+def _description(frame: pd.DataFrame, x_label: str, mark: object) -> str:
+    frame = frame.sort_index() if is_numeric_dtype(frame.index) else frame
+    words = [say("figures.curves", x=x_label), *(_course(name, series) for name, series in frame.items())]
+    words += [] if mark is None else [say("figures.marked", at=_text(mark))]
+    return plain(Joined(words, say("common.space")))
 
 
 def curves(numbers: Numbers, *, x_label: str = "", y_label: str = "", mark: object = None) -> Picture:
@@ -74,77 +103,99 @@ def curves(numbers: Numbers, *, x_label: str = "", y_label: str = "", mark: obje
     >>> curves({0: 0, 1: 1, 2: 4}, x_label="x", y_label="square")
     A line chart against x. square goes from 0 to 4, and is highest, 4, at 2.
     """
-    return draw_curves(_frame(numbers, y_label), x_label, y_label, mark, 5.6)
-
-
-def draw_curves(frame: pd.DataFrame, x_label: str, y_label: str, mark: object, width: float) -> Picture:
-    """What `curves` draws, from a frame of floats, so many inches wide."""
-    x_label = x_label or str(frame.index.name or "x")
-    figure = new_figure(width, 2.7 + 0.3 * (frame.shape[1] > 1))
-    ax = quiet(figure.add_subplot(), x_label, y_label or (frame.columns[0] if frame.shape[1] == 1 else ""))
-    if numeric := pd.api.types.is_numeric_dtype(frame.index):
-        frame = frame.sort_index()
-        ax.xaxis.set_major_locator(
-            MaxNLocator("auto", steps=[1, 2, 5, 10], integer=pd.api.types.is_integer_dtype(frame.index))
-        )
-    else:
-        ticks = range(0, len(frame), -(-len(frame) // _MOST_TICKS))
-        ax.set_xticks(ticks, [fitted(frame.index[tick], 6.4 * width / len(ticks)) for tick in ticks])
-    x = frame.index.to_numpy(float) if numeric else np.arange(len(frame), dtype=float)
-
-    lines = []
-    for position, y in enumerate(frame.to_numpy().T):
-        colour, dashes = _PENS[position % len(_PENS)]
-        known = ~np.isnan(y)
-        dots = "o" if known.sum() <= _FEW_POINTS else ""
-        lines += ax.plot(x[known], y[known], color=colour, ls=dashes, lw=1.8, marker=dots, ms=3.5)
+    frame = _frame(numbers, y_label)
+    x_label, y_label = _labels(frame, x_label, y_label)
+    figure = new_figure(5.6, _inches_high(frame))
+    lines = _plot(ax := quiet(figure.add_subplot(), x_label, y_label), frame)
     if mark is not None:
-        at = _place(frame, mark)
-        ax.axvline(at, color=MUTED, lw=0.8)
-        for line in lines:
-            ax.plot(at, _height(line, at), "o", color=line.get_color(), ms=9, mec="white", clip_on=False)
-    ax.grid(axis="y", color=FAINT, lw=0.5)
+        ax.axvline(at := _place(frame, mark), color=MUTED, lw=0.8)
+        for line, (_, series) in zip(lines, frame.items(), strict=True):
+            ax.plot(at, _height(series, at), "o", color=line.get_color(), ms=9, mec="white", clip_on=False)
     if len(lines) > 1:
         key(figure, lines, list(frame.columns))
-
-    words = [say("figures.curves", x=x_label), *(_course(name, series) for name, series in frame.items())]
-    words += [] if mark is None else [say("figures.marked", at=_text(mark))]
-    return finished(figure, Joined(words, say("common.space")))
+    return finished(figure, _description(frame, x_label, mark))
 
 
-def marked_curves(
-    frame: pd.DataFrame,
-    width: float,
-    x_label: str = "",
-    y_label: str = "",
-    faint: Sequence[pd.DataFrame] = (),
-) -> Callable[[object], Picture]:
-    """A function from a mark to the frame's curves with that mark. It draws the curves only once.
+def _labels(frame: pd.DataFrame, x_label: str, y_label: str) -> tuple[str, str]:
+    return x_label or str(frame.index.name or "x"), y_label or (
+        frame.columns[0] if frame.shape[1] == 1 else ""
+    )
+
+
+def _inches_high(frame: pd.DataFrame) -> float:
+    return 2.7 + 0.3 * (frame.shape[1] > 1)
+
+
+def _plot(ax: Axes, frame: pd.DataFrame) -> list[Line2D]:
+    """A line for each column, with the ticks and the grid that go with them."""
+    if is_numeric_dtype(frame.index):
+        whole = pd.api.types.is_integer_dtype(frame.index)
+        ax.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=whole))
+    else:
+        ticks = range(0, len(frame), -(-len(frame) // _MOST_TICKS))
+        room = 6.4 * cast("Figure", ax.figure).get_figwidth() / len(ticks)
+        ax.set_xticks(ticks, [fitted(frame.index[tick], room) for tick in ticks])
+    ax.grid(axis="y", color=FAINT, lw=0.5)
+    lines = []
+    for pen, (_, series) in zip(cycle(_PENS), frame.items()):
+        x, y = _points(series)
+        dots = "o" if len(x) <= _FEW_POINTS else ""
+        lines += ax.plot(x, y, marker=dots, ms=2 * _DOT, **_look(pen))
+    return lines
+
+
+def _look(pen: Pen) -> dict[str, Any]:
+    """A pen in matplotlib's terms, which counts dashes in line widths."""
+    dashes = (0, [length / pen.width for length in pen.dashes]) if pen.dashes else "-"
+    return {"color": pen.colour, "lw": pen.width, "ls": dashes}
+
+
+class MarkedCurves:
+    """Curves with a mark that a slider moves. Their axes are drawn once, to hold those of `frame`.
 
     Each frame in `faint` has the same columns, and is drawn thinly behind.
     """
 
-    def chart() -> Picture:
-        picture = draw_curves(frame, x_label, y_label, None, width)
-        for other in faint:
-            for (colour, _), (_, series) in zip(cycle(_PENS), other.items()):
-                picture.figure.axes[0].plot(series.index, series, color=tint(colour, 0.25), lw=0.8, zorder=1)
-        finish(picture.figure)
-        return picture
+    def __init__(
+        self,
+        frame: pd.DataFrame,
+        width: float,
+        x_label: str = "",
+        y_label: str = "",
+        faint: Sequence[pd.DataFrame] = (),
+    ) -> None:
+        self._frame, (self._x_label, y_label) = frame, _labels(frame, x_label, y_label)
+        heights = np.concatenate([each.to_numpy(float).ravel() for each in (frame, *faint)])
 
-    backdrop = Backdrop(chart)
-    ax = backdrop.chart.figure.axes[0]
+        def axes() -> Picture:
+            figure = new_figure(width, _inches_high(frame), layout="none")
+            dots = "o" if len(frame) <= _FEW_POINTS else ""
+            pens = [Line2D([], [], marker=dots, ms=2 * _DOT, **_look(pen)) for pen in _PENS[: frame.shape[1]]]
+            above = key(figure, pens, list(frame.columns)) if len(pens) > 1 else 0
+            up = Scale(Column(y_label, "numeric", heights), heights)
+            ax = quiet(framed_axes(figure, up, above), self._x_label, y_label)
+            for line in _plot(ax, frame):
+                line.set_visible(False)
+            for other in faint:
+                for pen, (_, series) in zip(_PENS, other.items(), strict=False):
+                    ax.plot(*_points(series), color=tint(pen.colour, 0.25), lw=0.8, zorder=1)
+            return finished(figure, "")
 
-    def marked(mark: object) -> Picture:
-        at = _place(frame, mark)
-        shapes: list[Shape] = [Stroke(polyline(backdrop.points(at, ax.get_ylim())), Pen(MUTED, 0.8))]
-        for line in ax.lines[: frame.shape[1]]:
-            [(x, y)] = backdrop.points([at], _height(line, at))
-            shapes += [] if np.isnan(y) else [dot(x, y, 4.5, str(line.get_color()), Pen(PAPER, 1))]
-        words = [backdrop.chart.description, say("figures.marked", at=_text(mark))]
-        return Overlaid(backdrop, shapes, plain(Joined(words, say("common.space"))))
+        self._backdrop = Backdrop(axes)
 
-    return marked
+    def __call__(self, mark: object, frame: pd.DataFrame | None = None) -> Picture:
+        """The curves with this mark, or those of another `frame` that fits the same axes."""
+        frame, points = self._frame if frame is None else frame, self._backdrop.points
+        at, limits = _place(frame, mark), self._backdrop.chart.figure.axes[0].get_ylim()
+        shapes: list[Shape] = [Stroke(polyline(points(at, limits)), Pen(MUTED, 0.8))]
+        for pen, (_, series) in zip(_PENS, frame.items(), strict=False):
+            corners = points(*_points(series))
+            shapes.append(Stroke(polyline(corners), pen))
+            shapes += [dot(*each, _DOT + 0.5, pen.colour) for each in corners if len(corners) <= _FEW_POINTS]
+        for pen, (_, series) in zip(_PENS, frame.items(), strict=False):
+            [(x, y)] = points([at], _height(series, at))
+            shapes += [] if np.isnan(y) else [dot(x, y, 4.5, pen.colour, Pen(PAPER, 1))]
+        return Overlaid(self._backdrop, shapes, _description(frame, self._x_label, mark))
 
 
 def bars(numbers: Numbers, *, label: str = "") -> Picture:

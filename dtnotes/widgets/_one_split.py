@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -25,7 +25,7 @@ from dtnotes._tables import Name, Table, built_in_title
 from dtnotes._working import equations
 from dtnotes._working.steps import Paragraph, Step
 from dtnotes.figures._axes import line_counts
-from dtnotes.figures._charts import marked_curves
+from dtnotes.figures._charts import MarkedCurves
 from dtnotes.figures._gain import Cuts, cuts_of, draw_cuts
 from dtnotes.figures._groups import Group, divide, draw_groups
 
@@ -68,21 +68,22 @@ def _count_sliders(
     top = max(20, 2 * max(start))
     titles = {each: plain(say(f"widgets.{each}_curve")) for each in shown}
 
-    @lru_cache(maxsize=8)
-    def curves(rest: tuple[float, ...]) -> Callable[[object], Picture]:
-        """Against the first class's share, with the other classes keeping the proportions `rest`."""
+    def curves(rest: Sequence[int]) -> pd.DataFrame:
+        """Against the first class's share, with the other classes keeping the proportions of `rest`."""
         first = np.linspace(0, 1, 201)
-        every = np.vstack([first, np.outer(rest, 1 - first)])
-        lines = pd.DataFrame({titles[each]: _IMPURITIES[each](every) for each in shown}, first)
-        return marked_curves(lines, CHART, plain(say("figures.share_of", name=names[0])))
+        every = np.vstack([first, np.outer(np.divide(rest, sum(rest)), 1 - first)])
+        return pd.DataFrame({titles[each]: _IMPURITIES[each](every) for each in shown}, first)
+
+    # Every impurity is highest where the others are equal, so those curves set the axes for all.
+    equal = [1] * (len(start) - 1)
+    marked = MarkedCurves(curves(equal), CHART, plain(say("figures.share_of", name=names[0])))
 
     def show(*slid: int) -> View:
         counts = [*slid, *start[_MOST_SLIDERS:]]
         if not any(counts):
             return View([Paragraph(say("widgets.no_rows"))])
         mix = np.array(counts) / sum(counts)
-        rest = counts[1:] if any(counts[1:]) else [1] * (len(counts) - 1)
-        chart = curves(tuple(count / sum(rest) for count in rest))(float(mix[0]))
+        chart = marked(float(mix[0]), curves(counts[1:] if any(counts[1:]) else equal))
         result = readout((titles[each], figure_text(float(_IMPURITIES[each](mix)))) for each in shown)
         return View(working(names, counts), [chart], [result])
 
@@ -203,7 +204,7 @@ def gain_ratio(data: Data = None) -> Panel:
     @cache
     def curves(feature: Name) -> Callable[[object], Picture]:
         branches = pd.Index(map(len, stages(feature)), name=plain(say("widgets.branches")))
-        return marked_curves(pd.DataFrame(map(scores, stages(feature)), branches).map(float), CHART)
+        return MarkedCurves(pd.DataFrame(map(scores, stages(feature)), branches).map(float), CHART)
 
     def cuts(feature: Name) -> Control:
         return Control("slider", say("widgets.extra_cuts"), range(len(stages(feature))), resets=True)

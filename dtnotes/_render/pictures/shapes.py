@@ -20,7 +20,7 @@ SMALLEST_TYPE = 7.0
 class Pen:
     colour: str
     width: float
-    dashes: tuple[float, float] | None = None  # the lengths of a dash and of a gap
+    dashes: tuple[float, ...] | None = None  # the lengths of a dash and of a gap, in turn
 
 
 # Shapes are tuples, since fitting a tree moves tens of thousands of them.

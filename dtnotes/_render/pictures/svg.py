@@ -23,7 +23,7 @@ def _number(value: float) -> str:
 def _outline(pen: Pen | None) -> str:
     if pen is None:
         return ""
-    dashes = ' stroke-dasharray="{} {}"'.format(*pen.dashes) if pen.dashes else ""
+    dashes = f' stroke-dasharray="{" ".join(map(str, pen.dashes))}"' if pen.dashes else ""
     return f' stroke="{pen.colour}" stroke-width="{pen.width:g}"{dashes}'
 
 
