@@ -2,6 +2,7 @@
 
 import gc
 import os
+from pathlib import Path
 
 import pytest
 from nbval.plugin import IPyNbCell
@@ -12,7 +13,8 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 # Otherwise each of some eighty kernels and commands would spend a second on compiling the package again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 # At Python's own threshold, a third of the time for collecting the tests goes on looking for garbage.
-gc.set_threshold(50_000)
+gc.set_threshold(200_000)
+os.environ.setdefault("PYTHONSTARTUP", str(Path(__file__).parent / "tests" / "kernel_startup.py"))
 
 
 def pytest_collection_finish():

@@ -4,6 +4,7 @@ import json
 import shutil
 import sys
 import warnings
+from functools import cache
 from pathlib import Path
 
 import pandas as pd
@@ -68,13 +69,18 @@ def root(tree):
     return tree.to_dict()["nodes"][0]
 
 
+@cache
+def _cells(values, rows):
+    return st.lists(st.sampled_from(values), min_size=rows, max_size=rows)
+
+
 @st.composite
 def frames(draw, *, numeric=False, gaps=False, regression=False, most_rows=40):
     """Small tables with few values, and so with many ties."""
     rows = draw(st.integers(2, most_rows))
 
     def column(values):
-        return draw(st.lists(st.sampled_from(values), min_size=rows, max_size=rows))
+        return draw(_cells(tuple(values), rows))
 
     columns = {}
     for number in range(draw(st.integers(1, 4))):

@@ -52,10 +52,11 @@ def test_rows_with_counts_equal_the_same_rows_repeated(name):
 def test_scaling_every_weight_changes_no_tree(name):
     for rng, kinds, rows, options in tables(name, seeds=4):
         data, weights = loaded(kinds, rows), np.array([rng.choice([1.0, 2, 3]) for _ in rows])
-        for given, expected in ((np.ones(len(rows)), data), (weights, having(data, weight=weights))):
+        for given, unscaled in ((np.ones(len(rows)), data), (weights, having(data, weight=weights))):
+            expected = shape(ALL[name][0](unscaled, **options))
             for scale in (1 / len(rows), 2, math.pi * 1e-12):
                 scaled = ALL[name][0](having(data, weight=given * scale), **options)
-                assert shape(scaled) == shape(ALL[name][0](expected, **options))
+                assert shape(scaled) == expected
 
 
 @pytest.mark.parametrize("name", LEARNERS)

@@ -7,10 +7,13 @@ from matplotlib.font_manager import fontManager
 
 from dtnotes._render.pictures import fonts
 
+from . import measure
+
 
 def forget_fonts():
     for cached in (fonts._families, fonts._advance, fonts.wrap, fontManager._findfont_cached):
         cached.cache_clear()
+    measure.SIZES.clear()
 
 
 @pytest.fixture

@@ -1,7 +1,6 @@
 """What is wrong with a rendered figure, measured on what matplotlib really draws."""
 
 import warnings
-from itertools import combinations
 from unittest import mock
 
 import numpy as np
@@ -15,6 +14,16 @@ from matplotlib.transforms import Affine2D, Bbox
 SMALLEST_TYPE = 7
 
 
+SIZES, _measure = {}, RendererAgg.get_text_width_height_descent
+
+
+def _remembered_size(renderer, text, font, ismath):
+    """matplotlib measures a text again for each figure, and most texts recur in many."""
+    if (key := (text, font.copy(), ismath, renderer.dpi)) not in SIZES:
+        SIZES[key] = _measure(renderer, text, font, ismath)
+    return SIZES[key]
+
+
 def _draw(figure):
     """The outline of each text that is drawn. A figure holds others, such as ticks out of range."""
     canvas = figure.canvas if isinstance(figure.canvas, FigureCanvasAgg) else FigureCanvasAgg(figure)
@@ -26,6 +35,7 @@ def _draw(figure):
 
     with (
         mock.patch.object(Text, "draw", noted),
+        mock.patch.object(RendererAgg, "get_text_width_height_descent", _remembered_size),
         # Filling in the letters would be half the time, and nothing here looks at pixels.
         mock.patch.object(RendererAgg, "draw_text", return_value=None),
         warnings.catch_warnings(),
@@ -66,6 +76,14 @@ def _bounds(path):
     return Bbox([path.vertices.min(axis=0), path.vertices.max(axis=0)])
 
 
+def _overlapping(these, those):
+    """The pairs of keys whose boxes touch, from two dicts of boxes."""
+    a, b = (np.array([box.extents for box in each.values()]).reshape(-1, 4) for each in (these, those))
+    touch = ((a[:, None, :2] <= b[None, :, 2:]) & (b[None, :, :2] <= a[:, None, 2:])).all(axis=2)
+    rows, columns = list(these), list(those)
+    return [(rows[i], columns[j]) for i, j in np.argwhere(np.triu(touch, 1) if these is those else touch)]
+
+
 def _within(inner, outer):
     return outer.contains(*inner.min) and outer.contains(*inner.max)
 
@@ -94,13 +112,13 @@ def _text_faults(figure, outlines, bounds):
         clip = text.get_clip_box() if text.get_clip_on() else None
         if not all(_within(bounds[text], frame) for frame in (figure.bbox, clip) if frame is not None):
             yield f"clipped: {name}"
-    for one, other in combinations(outlines, 2):
-        if bounds[one].overlaps(bounds[other]) and outlines[one].intersects_path(outlines[other]):
+    for one, other in _overlapping(bounds, bounds):
+        if outlines[one].intersects_path(outlines[other]):
             yield f"overlap: {one.get_text()!r} and {other.get_text()!r}"
 
 
 def _tree_faults(figure, texts):
-    artists = figure.findobj()
+    artists = [artist for ax in figure.axes for artist in ax.get_children()]
     nodes = {patch: _bounds(path).padded(-0.5) for patch, path in _patches(artists, "_node").items()}
     # A node is painted just before its own texts, so a text within any other node is on the wrong one.
     owners, latest = {}, None
@@ -114,19 +132,17 @@ def _tree_faults(figure, texts):
     for node, frame in nodes.items():
         if not (_within(frame, figure.bbox) and _within(frame, node.axes.bbox)):
             yield f"clipped: the node of {name(node)}"
-        for text, extent in texts.items():
-            if frame.overlaps(extent) and not (_within(extent, frame) and owners.get(text) is node):
-                yield f"overlap: {text.get_text()!r} and the node of {name(node)}"
-    for one, other in combinations(nodes, 2):
-        if nodes[one].overlaps(nodes[other]):
-            yield f"overlap: the nodes of {name(one)} and {name(other)}"
+    for node, text in _overlapping(nodes, texts):
+        if not (_within(texts[text], nodes[node]) and owners.get(text) is node):
+            yield f"overlap: {text.get_text()!r} and the node of {name(node)}"
+    for one, other in _overlapping(nodes, nodes):
+        yield f"overlap: the nodes of {name(one)} and {name(other)}"
 
-    for branch in _patches(artists, "_branch").values():
-        reach = _bounds(branch)
-        for artist, frame in (nodes | texts).items():
-            if reach.overlaps(frame) and branch.intersects_bbox(frame, filled=False):
-                what = f"the node of {name(artist)}" if artist in nodes else repr(artist.get_text())
-                yield f"crossed: a branch runs through {what}"
+    branches, frames = _patches(artists, "_branch"), nodes | texts
+    for branch, artist in _overlapping({each: _bounds(path) for each, path in branches.items()}, frames):
+        if branches[branch].intersects_bbox(frames[artist], filled=False):
+            what = f"the node of {name(artist)}" if artist in nodes else repr(artist.get_text())
+            yield f"crossed: a branch runs through {what}"
 
 
 def faults(figure) -> list[str]:
