@@ -1,52 +1,73 @@
 """Predictions in the terms of a table's DataFrame: its index, and its spelling of the classes."""
 
+import warnings
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from dtnotes._messages import say
+
 from .column import Column
 from .display import TextFrame
+from .errors import TableWarning
 from .matching import positions_in
 from .names import find, header_name
 from .table import Origin
 
+_Placing: TypeAlias = "tuple[pd.Index[Any], Origin] | None"  # a Dataset's labels, and where they came from
+
 
 def _row_by_row(operator: str) -> Callable[["Predictions", Any], Any]:
-    return lambda self, other: getattr(self._facing(getattr(other, "index", None)), operator)(other)
+    operate = getattr(pd.Series, operator)
+    return lambda self, other: operate(self._facing(getattr(other, "index", None)), other)
 
 
 class Predictions(pd.Series):
     """A Series under a Dataset's labels, which still finds its rows in the DataFrame that was loaded.
 
     The Dataset labels rows from 1, or by an ID column, where the DataFrame counts them from 0. Aligned by
-    label, `df["p"] = tree.predict(dt.load(df))` would put each prediction one row down.
+    label, `df["p"] = tree.predict(dt.load(df))` would put each prediction one row down. What pandas derives
+    from it, as `map` and `round` do, finds its rows too for as long as it has the same labels.
     """
+
+    _metadata = ["_name", "_placing"]  # noqa: RUF012
+    _placing: _Placing = None
 
     __eq__, __ne__, __lt__, __gt__ = map(_row_by_row, ("__eq__", "__ne__", "__lt__", "__gt__"))
     __le__, __ge__, __sub__, __rsub__ = map(_row_by_row, ("__le__", "__ge__", "__sub__", "__rsub__"))
     __add__, __radd__, __mul__, __rmul__ = map(_row_by_row, ("__add__", "__radd__", "__mul__", "__rmul__"))
     __truediv__, __rtruediv__ = map(_row_by_row, ("__truediv__", "__rtruediv__"))
+    __and__, __rand__, __or__, __ror__ = map(_row_by_row, ("__and__", "__rand__", "__or__", "__ror__"))
+
+    @property
+    def _constructor(self) -> type["Predictions"]:
+        return Predictions
+
+    @property
+    def _origin(self) -> Origin | None:
+        return self._placing[1] if self._placing and self.index.equals(self._placing[0]) else None
 
     def reindex(self, index: Any = None, **how: Any) -> Any:  # type: ignore[override]
         """What pandas calls to store a Series in a DataFrame."""
-        return self._facing(index).reindex(index, **how)
+        if (faced := self._facing(index)) is self and self._is_overlap(index):
+            warnings.warn(str(say("tables.paired_by_label")), TableWarning, stacklevel=2)
+        return pd.Series.reindex(faced, index, **how)
+
+    def _is_overlap(self, index: object) -> bool:
+        """Whether these are just the labels that the DataFrame has too, which `pd.crosstab` pairs up."""
+        if self._origin is None or not isinstance(index, pd.Index) or len(index) >= len(self):
+            return False
+        return index.equals(self._origin.index.intersection(self.index))
 
     def _facing(self, index: object) -> "pd.Series[Any]":
-        """A plain Series, under the DataFrame's labels if `index` is that DataFrame's."""
-        plain = pd.Series(self)
-        origin = getattr(self, "_origin", None)
-        if (
-            origin
-            and isinstance(index, pd.Index)
-            and index.equals(origin.index)
-            and self.index is self._labels
-        ):
-            return plain.set_axis(origin.labels)
-        return plain
+        """A plain Series under the DataFrame's labels, if `index` is that DataFrame's. Otherwise, itself."""
+        if isinstance(index, pd.Index) and (origin := self._origin) and index.equals(origin.index):
+            return pd.Series(self).set_axis(origin.labels)
+        return self
 
 
 def with_originals(outcome: Column, frame: pd.DataFrame | None) -> Column:
@@ -88,18 +109,20 @@ def _placed(series: "pd.Series[Any]", origin: Origin | None) -> "pd.Series[Any]"
     if origin is None:
         return series
     placed = Predictions(series)
-    object.__setattr__(placed, "_origin", origin)
-    object.__setattr__(placed, "_labels", placed.index)
+    placed._placing = placed.index, origin
     return placed
 
 
 class _PlacedFrame(TextFrame):
     """A frame whose columns find their rows in the DataFrame that was loaded, as Predictions do."""
 
-    def __getitem__(self, key: Any) -> Any:
-        found = super().__getitem__(key)
-        unmoved = isinstance(found, pd.Series) and self.index is getattr(self, "_labels", None)
-        return _placed(found, vars(self)["_origin"]) if unmoved else found
+    _metadata = ["_placing"]  # noqa: RUF012
+    _placing: _Placing = None
+    _constructor_sliced = Predictions
+
+    @property
+    def _constructor(self) -> type["_PlacedFrame"]:
+        return _PlacedFrame
 
 
 def probabilities(
@@ -111,7 +134,9 @@ def probabilities(
 
 def placed_frame(by_row: pd.DataFrame, origin: Origin | None) -> pd.DataFrame:
     """A copy of a frame with a line for each of `origin`'s labels, whose columns can be stored back."""
-    frame = _PlacedFrame(by_row.set_axis(by_row.index.copy()), copy=True)
-    object.__setattr__(frame, "_origin", origin)
-    object.__setattr__(frame, "_labels", frame.index)
-    return frame
+    frame = TextFrame(by_row.set_axis(by_row.index.copy()), copy=True)
+    if origin is None:
+        return frame
+    placed = _PlacedFrame(frame)
+    placed._placing = placed.index, origin
+    return placed

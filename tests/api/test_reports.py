@@ -91,6 +91,7 @@ def test_predictions_keep_the_rows_labels():
         (range(21), None, True),
     ],
 )
+@pytest.mark.filterwarnings("ignore:The 2. different numbers")
 def test_when_cart_regresses(targets, criterion, regresses):
     data = dt.load(pd.DataFrame({"A": [f"v{target % 2}" for target in targets], "y": targets}))
     for rows in (data, data.rows(data.frame.index[:2])):

@@ -1,5 +1,8 @@
 """Predictions go back into the DataFrame that a table was loaded from."""
 
+import pickle
+import warnings
+
 import pandas as pd
 import pytest
 
@@ -75,3 +78,43 @@ def test_residuals_are_taken_row_by_row():
     assert (predicted - frame["hours"]).tolist() == [0.5, -0.5, 0.5, -0.5, 0, 0]
     assert (frame["hours"] > predicted).tolist() == [False, True, False, True, False, False]
     assert (2 * predicted - 1).tolist() == [9, 1, 1, 9, 9, 1]
+
+
+def test_a_crosstab_that_would_pair_the_wrong_rows_warns():
+    frame = pd.DataFrame({"sky": SKY, "walk": WALK})
+    data = dt.load(frame)
+    tree = dt.id3(data)
+    with pytest.warns(dt.TableWarning, match=r"tree.predict\(df\)"):
+        pd.crosstab(frame["walk"], tree.predict(data))
+    with warnings.catch_warnings(action="error", category=dt.TableWarning):
+        for rows, truth in ((frame, frame["walk"]), (data, data.frame["walk"])):
+            assert pd.crosstab(truth, tree.predict(rows)).to_numpy().trace() == len(WALK)
+
+
+@pytest.mark.parametrize(
+    "derive",
+    [
+        lambda walks: walks.copy(),
+        lambda walks: walks.rename("p"),
+        lambda walks: walks.astype("category"),
+        lambda walks: walks.map({"yes": 1, "no": 0}) * 2,
+        lambda walks: walks.str.upper(),
+        lambda walks: walks == "yes",
+        lambda walks: ~walks.isin(["yes"]),
+        lambda walks: pickle.loads(pickle.dumps(walks)),
+    ],
+)
+def test_what_is_derived_from_predictions_lands_on_its_rows_too(derive):
+    frame = pd.DataFrame({"sky": SKY, "walk": WALK})
+    predicted = dt.id3(frame).predict(dt.load(frame))
+    assert frame.assign(p=derive(predicted))["p"].tolist() == derive(frame["walk"]).tolist()
+
+
+def test_masks_and_probabilities_meet_their_own_rows():
+    frame = pd.DataFrame({"sky": SKY, "walk": WALK})
+    tree, data = dt.id3(frame), dt.load(frame)
+    chosen = (tree.predict(data) == "yes") & (frame["sky"] != "")
+    assert frame.loc[chosen, "walk"].tolist() == ["yes"] * WALK.count("yes")
+    shares = tree.predict_proba(data).round(2)
+    assert frame.assign(p=shares.idxmax(axis=1))["p"].tolist() == WALK
+    assert frame.assign(p=shares["yes"])["p"].tolist() == [walk == "yes" for walk in WALK]
