@@ -16,11 +16,11 @@ from dtnotes._messages import Reader, say
 from dtnotes._model.notation import written_as
 from dtnotes._render.pages import PAGES, Drawn, Part
 from dtnotes._working.dataset import table_steps
-from dtnotes._working.wording import anchor_of
+from dtnotes._working.wording import addressed, anchor_of
 
 from .contents import Result, contents, heading
 from .notebook import notebook
-from .parameters import COMMAND_LINE, addressed
+from .parameters import COMMAND_LINE
 from .recipe import Solution
 
 _BRIEF_LINES = 200

@@ -5,8 +5,8 @@ A parameter's words are in the catalogue: `help_solve.<name>` for its flag, `sol
 
 import csv
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Literal
 
@@ -14,7 +14,6 @@ from dtnotes._api.pruning import METHODS
 from dtnotes._messages import Code, Option, Reader, message_of, say
 from dtnotes._model.notation import NOTATIONS
 from dtnotes._tables.names import find
-from dtnotes._working.steps import Bullets, Paragraph, Step
 
 from .algorithms import ALGORITHMS
 
@@ -207,14 +206,3 @@ def _flag(option: Option) -> Code:
 
 
 COMMAND_LINE = Reader(_flag, say("solve.ask_for_all"))
-
-
-def addressed(steps: Iterable[Step], reader: Reader) -> Iterator[Step]:
-    """The same steps, naming the reader's flags or controls where they named Python's arguments."""
-    for step in steps:
-        if isinstance(step, Paragraph):
-            yield replace(step, text=reader.words(step.text))
-        elif isinstance(step, Bullets):
-            yield replace(step, items=[reader.words(item) for item in step.items])
-        else:
-            yield step

@@ -1,15 +1,17 @@
 """Phrases that many kinds of working share."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
-from dtnotes._engine.criteria import Count, Moments, Tally, weight_of
+from dtnotes._engine.criteria import ENTROPY, Count, Moments, Tally, weight_of
 from dtnotes._engine.nodes import Nodes
-from dtnotes._messages import Joined, Text, a_few, say
+from dtnotes._messages import Joined, Math, Reader, Text, a_few, say
+from dtnotes._model.notation import notation
 from dtnotes._model.numbers import count_text, quantity_text
 from dtnotes._model.schema import branch_of
 
-from .steps import Paragraph, Step
+from .steps import Bullets, Paragraph, Step
 
 MOST_CLASSES = 8
 
@@ -66,3 +68,22 @@ def and_more(key: str, hidden: int) -> Iterator[Step]:
     """Says what was left out, and how to ask for it."""
     if hidden > 0:
         yield sentences(say(key, n=hidden), say("working.ask_for_all"))
+
+
+def addressed(steps: Iterable[Step], reader: Reader) -> Iterator[Step]:
+    """The same steps, naming the reader's flags or controls where they named Python's arguments."""
+    for step in steps:
+        if isinstance(step, Paragraph):
+            yield replace(step, text=reader.words(step.text))
+        elif isinstance(step, Bullets):
+            yield replace(step, items=[reader.words(item) for item in step.items])
+        else:
+            yield step
+
+
+def book_symbols() -> dict[str, Math]:
+    """The current notation's symbols for a message's placeholders, which are named as Li Hang has them."""
+    book = notation()
+    formulas = {"H": "impurity", "g": "decrease", "g_R": "ratio", "H_A": "split_information"}
+    symbols = {name: book.symbol(each, ENTROPY, book.rows, book.feature) for name, each in formulas.items()}
+    return {name: Math(tex) for name, tex in (symbols | {"A": book.feature}).items()}

@@ -5,14 +5,15 @@ A notebook runs an `Explorable` through `_panel`. The book lists its states and 
 
 import base64
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
-from dtnotes._messages import Joined, Strong, plain, say
+from dtnotes._messages import Joined, Reader, Strong, plain, say
 from dtnotes._render.html import HtmlWriter
 from dtnotes._working.steps import Paragraph, Step
+from dtnotes._working.wording import addressed
 
 if TYPE_CHECKING:
     from dtnotes._render.pictures.canvas import Picture
@@ -21,6 +22,7 @@ State: TypeAlias = tuple[int, ...]  # for each control, the position of its valu
 Box: TypeAlias = tuple[float, float, float, float]  # left, top, width, height, in fractions of a picture
 
 _SMALLEST_SCALE = 0.85  # a picture shrinks this far to stay beside its neighbour
+_AT_A_WIDGET = Reader(lambda option: option)  # who has no `.full()` to add
 
 
 @dataclass(frozen=True)
@@ -110,7 +112,8 @@ class Explorable:
             yield from self.states((*state, position), (*values, value))
 
     def view(self, state: State) -> View:
-        return self.show(*(control.values[at] for control, at in self._settled(state, len(state))))
+        view = self.show(*(control.values[at] for control, at in self._settled(state, len(state))))
+        return replace(view, steps=list(addressed(view.steps, _AT_A_WIDGET)))
 
 
 def readout(figures: Iterable[tuple[object, object]], opening: object = None) -> Paragraph:

@@ -107,3 +107,10 @@ def test_a_node_of_an_ensemble_is_worked_under_its_rounds_weights():
     assert str(boosted.trees[2].explain([])) in text(panel)
     with pytest.raises(TypeError, match="takes a tree or an ensemble"):
         dt.widgets.explore(dt.load("loan"))
+
+
+@pytest.mark.parametrize("name", ["gain", "adaboost"])
+def test_a_widget_says_what_it_leaves_out_and_offers_no_call_that_it_lacks(name):
+    panel = getattr(dt.widgets, name)(dt.load("iris"))
+    assert "weaker splits are not listed." in text(panel)
+    assert "full()" not in text(panel)
