@@ -20,6 +20,7 @@ from dtnotes._model.numbers import decimals, figure_text
 from dtnotes._support.arguments import one_of
 from dtnotes._support.seeds import Dice
 from dtnotes._working.steps import Equation, Grid, Line, Paragraph, Step
+from dtnotes._working.wording import book_symbols
 
 from . import _fairness, _trees
 from ._check import answer_key
@@ -46,7 +47,7 @@ def _about_feature(
     """`task` is an entry of practice.toml, by default the kind's own, and `words` go into it."""
     data = story.table(drawn.rows, drawn.features, drawn.target)
     feature = str(data.features[drawn.asked])
-    asked = say(f"practice.{task or kind}", target=data.target, feature=feature, **words)
+    asked = say(f"practice.{task or kind}", target=data.target, feature=feature, **book_symbols(), **words)
     return calculating(kind, data, measure(data, feature), story.about(len(data)), asked)
 
 

@@ -10,7 +10,7 @@ from dtnotes._api.measures import entropy, gain_ratio, gini, information_gain, s
 from dtnotes._messages import say
 from dtnotes._support.seeds import Dice
 from dtnotes._tables import Column
-from dtnotes._working.wording import rows_text
+from dtnotes._working.wording import book_symbols, rows_text
 
 from ._problem import Problem, calculating
 
@@ -67,7 +67,7 @@ def own_problem(data: Dataset, kind: str, seed: int) -> Problem:
     shown = tuple(column for column in table.columns if column is asked or column.name in others)
     rows = Dataset(replace(table, columns=shown))
 
-    words: dict[str, Any] = {"target": rows.target}
+    words: dict[str, Any] = {"target": rows.target, **book_symbols()}
     if asked is None:
         # Without a feature that divides these rows, there is only their impurity to ask for.
         if kind in ("gini", "squared_error"):

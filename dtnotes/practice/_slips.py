@@ -15,6 +15,7 @@ from dtnotes._messages import Math, say
 from dtnotes._model import formulas
 from dtnotes._model.formulas import MEASURES, Measure
 from dtnotes._model.partition import Partition
+from dtnotes._working.wording import book_symbols
 
 from ._methods import Counts, Group, Method, quotient
 
@@ -52,7 +53,7 @@ class Slip:
 
     @property
     def text(self) -> object:
-        return self.message or say(f"slips.{self.variant or self.name}", **self.details)
+        return self.message or say(f"slips.{self.variant or self.name}", **book_symbols(), **self.details)
 
 
 @dataclass(frozen=True)

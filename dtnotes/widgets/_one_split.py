@@ -24,6 +24,7 @@ from dtnotes._render.pictures.canvas import Picture
 from dtnotes._tables import Name, Table, built_in_title
 from dtnotes._working import equations
 from dtnotes._working.steps import Paragraph, Step
+from dtnotes._working.wording import book_symbols
 from dtnotes.figures._axes import line_counts
 from dtnotes.figures._charts import MarkedCurves
 from dtnotes.figures._gain import Cuts, cuts_of, draw_cuts
@@ -213,7 +214,7 @@ def gain_ratio(data: Data = None) -> Panel:
         groups = stages(feature)[cuts]
         partition = partition_of(groups)
         steps: list[Step] = [
-            Paragraph(say("widgets.cut_into", feature=feature, n=len(groups))),
+            Paragraph(say("widgets.cut_into", **book_symbols(), feature=feature, n=len(groups))),
             equations.fall(ENTROPY, partition, 3, general=False),
             equations.split_information(partition, 3, general=False, full=False),
             equations.ratio(partition, 3, general=False),

@@ -62,3 +62,14 @@ def test_the_longest_symbols_fit_a_slide(tmp_path):
 def test_an_unknown_book_is_refused():
     with pytest.raises(ValueError, match="li_hang, zhou, mitchell, han, tan"):
         dt.set_notation("quinlan")
+
+
+def test_problems_and_slips_use_the_books_symbols():
+    dt.set_notation("mitchell")
+    assert "the information gain Gain(S, A) of A = " in dt.practice.problem("gain", seed=0).question
+    assert "the entropy Entropy(S) of" in dt.practice.problem("entropy", seed=0).question
+    # The wind leaves 0.892 bits, and 1 − 0.892 = 0.108.
+    wind = dt.information_gain(dt.load("play_tennis"), "Wind")
+    assert "takes 1 for Entropy(S)" in dt.check(wind, 0.108).message
+    dt.set_notation("zhou")
+    assert "Gain_ratio(D, a) of a = " in dt.practice.problem("gain_ratio", seed=0).question
