@@ -80,6 +80,7 @@ def reloaded(tree, folder, **options):
 
 
 def opened(saved, folder, **options):
+    (folder / "tree.json").unlink(missing_ok=True)  # writing over a file waits for the disk
     (folder / "tree.json").write_text(json.dumps(saved), encoding="utf-8")
     return dt.load_tree(folder / "tree.json", **options)
 

@@ -145,7 +145,7 @@ class Picture:
         image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")  # type: ignore[no-untyped-call]
         # A palette more than halves the file. Pillow's quicker method would turn the white paper grey.
         indexed = image.quantize(_COLOURS, Image.Quantize.MAXCOVERAGE)
-        indexed.save(file := BytesIO(), "png", dpi=(_DPI, _DPI), optimize=True)
+        indexed.save(file := BytesIO(), "png", dpi=(_DPI, _DPI), compress_level=8)  # 9 takes twice as long
         return file.getvalue()
 
     def svg(self) -> str:
