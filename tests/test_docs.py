@@ -2,6 +2,7 @@
 
 import doctest
 import json
+import pickle
 import re
 import textwrap
 from fractions import Fraction
@@ -16,6 +17,7 @@ from dtnotes._messages.text import _area
 from dtnotes._model import training
 from dtnotes._working import comparison, equations, explanation, links, options, pruning
 from dtnotes._working.rules import MOST_RULES
+from dtnotes.widgets._fields import choice_of
 
 from .helpers import ROOT
 from .model.test_saving import KINDS, LATER, fixture, places
@@ -114,8 +116,8 @@ def test_the_recipe_for_a_criterion_is_enough(monkeypatch):
     exec(textwrap.dedent(blocks(page, "python")[0]), names)
     for table in (criteria.CRITERIA, criteria.NAMED):
         monkeypatch.setitem(table, "cubic", names["CUBIC"])
-    for area, name in re.findall(r"`(\w+)\.(cubic\w*)`", page):
-        monkeypatch.setitem(_area("en", area), name, "cubic")
+    for name in re.findall(r"`(cubic_\w+)`", page):
+        monkeypatch.setitem(_area("en", "criteria"), name, "cubic")
     loans = dt.load("loan")
     # 1 − (6³ + 9³)/15³ before, and 9/15 · (1 − (6³ + 3³)/9³) after.
     assert dt.impurity_decrease(loans, "owns_house", criterion="cubic") == Fraction(18, 25) - Fraction(2, 5)
@@ -129,6 +131,9 @@ def test_the_recipe_for_a_criterion_is_enough(monkeypatch):
     ):
         assert "cubic" in str(working)
     check_lines(dt.id3(loans, criterion="cubic").explain())
+    assert str(pickle.loads(pickle.dumps(tree)).explain()) == str(tree.explain())
+    assert dt.check(dt.impurity_decrease(loans, "owns_house", criterion="cubic"), 0.4).mistake == "remaining"
+    assert str(choice_of("criterion", "cubic")) == "cubic"
 
 
 def test_the_files_that_the_tour_names_exist():

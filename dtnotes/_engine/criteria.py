@@ -112,7 +112,11 @@ class Criterion:
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
         """Pickle and copy those below by name, so that there is only ever one of each."""
-        return self.name.upper() if self.name in CRITERIA else super().__reduce_ex__(protocol)
+        return (_listed, (self.name,)) if self.name in CRITERIA else super().__reduce_ex__(protocol)
+
+
+def _listed(name: str) -> Criterion:
+    return CRITERIA[name]
 
 
 def x_log_x(x: Floats) -> Floats:

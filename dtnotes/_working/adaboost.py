@@ -96,7 +96,7 @@ def _choice(training: Training, this: AdaBoostRound, full: bool) -> Iterator[Ste
     def left(candidate: Candidate) -> Exact:
         return before - candidate.gain
 
-    name = say(f"adaboost.{criterion.name}_left")
+    name = say(f"criteria.{criterion.name}_left")
     if not this.nodes.is_leaf[0]:
         yield Paragraph(say("adaboost.rivals", score=name))
         yield from rival_steps(

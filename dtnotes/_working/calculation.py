@@ -100,7 +100,7 @@ _EQUATIONS = {
 def measure_steps(measure: Measure, partition: Partition, preface: list[Step], full: bool) -> list[Step]:
     """The whole working of a calculation. `preface` says how a threshold was chosen."""
     value, criterion = measure.value(partition), measure.criterion
-    name = say(f"working.{measure.name}", impurity=say(f"working.{criterion.name}_name"))
+    name = say(f"working.{measure.name}", impurity=say(f"criteria.{criterion.name}_name"))
     rows: object = rows_text(partition.weight)
     if partition.rows is not None:
         rows = say("working.weighted_rows", rows=rows_text(partition.rows))

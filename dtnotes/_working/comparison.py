@@ -243,7 +243,7 @@ class Comparison:
 
     @property
     def _score_header(self) -> list[object]:
-        return [say(f"choice.{name}_column") for name in self.columns]
+        return [say(f"criteria.{name}_column") for name in self.columns]
 
     def grid(self, full: bool) -> Iterator[Step]:
         settings, searches = self.training.settings, self.examination.searches
@@ -277,7 +277,7 @@ class Comparison:
     @property
     def merit_text(self) -> Text:
         settings = self.training.settings
-        return say(f"choice.{settings.select if settings.uses_ratio else self.columns[-1]}_merit")
+        return say(f"criteria.{settings.select if settings.uses_ratio else self.columns[-1]}_merit")
 
     def verdict(self) -> Iterator[Step]:
         """Who wins and by which rule, with any tie."""
@@ -314,7 +314,7 @@ class Comparison:
         name = "gain_ratio" if settings.uses_ratio else settings.criterion.decrease_name
         return say(
             "tree.below_min_gain",
-            name=say(f"choice.{name}_column"),
+            name=say(f"criteria.{name}_column"),
             score=figure_text(score(decision.best[0], settings), self._digits[name]),
             least=setting_text(settings.min_gain),
         )

@@ -54,7 +54,7 @@ def _growing(training: Training, grown: Nodes, prunings: Sequence[Pruning], full
     rule = settings.select if settings.uses_ratio else settings.criterion.name
     yield sentences(
         say("given.opening" if given else "tree.opening", target=schema.target.name, n=training.table.size),
-        say(f"tree.{rule}_rule"),
+        say(f"criteria.{rule}_rule"),
         say(f"tree.{settings.shape}_shape"),
         None if settings.root is None else say("given.forced_root", feature=schema.name(settings.root)),
         say("given.own_gaps") if grown.questions.directs_gaps else None,

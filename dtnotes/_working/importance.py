@@ -27,9 +27,10 @@ MOST_TREES = 3
 def tree_steps(model: TreeModel, full: bool) -> Iterator[Step]:
     """Each split's fall in impurity, and then each feature's share of them all."""
     schema, nodes, cost = model.schema, model.impurity.nodes, model.impurity
-    name = "squared_error" if nodes.mean is not None else model.settings.criterion.name
+    key = f"criteria.{model.settings.criterion.name}_name"
+    name = say(key if nodes.mean is None else "importance.mean_squared_error")
     yield sentences(
-        say("importance.by_impurity", impurity=say(f"importance.{name}_name")),
+        say("importance.by_impurity", impurity=name),
         None if nodes is model.nodes else say("pruning.scaled", rows=rows_text(float(nodes.weight[0]))),
     )
     splits, falls = np.flatnonzero(~nodes.is_leaf).tolist(), cost.savings / nodes.weight[0]

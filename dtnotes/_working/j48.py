@@ -91,7 +91,7 @@ class J48Comparison(Comparison):
 
     @property
     def merit_text(self) -> Text:
-        return say("choice.mean_gain_merit")
+        return say("criteria.mean_gain_merit")
 
     def verdict(self) -> Iterator[Step]:
         if notes := list(self._departures()):

@@ -50,7 +50,7 @@ def link_steps(schema: Schema, pruning: Pruning, full: bool) -> Iterator[Step]:
     links, nodes = _links(pruning), pruning.before
     criterion = links.cost.criterion
     cost = "squared_error" if nodes.error is not None else criterion.name if criterion else "error"
-    yield sentences(say("pruning.cost_complexity"), say(f"pruning.{cost}_cost"))
+    yield sentences(say("pruning.cost_complexity"), say(f"criteria.{cost}_cost"))
     if free := int(nodes.is_leaf.sum() - links.leaves[0]):
         yield Paragraph(say("pruning.free_links", leaves=say("common.leaves", n=free)))
     chosen = max(pruning.chosen, 0)
@@ -91,7 +91,7 @@ def _subtree_grid(pruning: Pruning, links: Links, listed: list[int], chosen: int
                 (say("pruning.accuracy"), [share_text(round(size - each, 9), size) for each in costs])
             )
         else:
-            columns.append((say("choice.squared_error_column"), list(map(quantity_text, costs))))
+            columns.append((say("criteria.squared_error_column"), list(map(quantity_text, costs))))
     if (crossed := pruning.cross_validation) is not None:
         places = _places(crossed, pruning)
         tried = [

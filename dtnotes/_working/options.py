@@ -29,7 +29,7 @@ def shown_score(criterion: Criterion, partition: Partition) -> Exact:
 
 def score_name(criterion: Criterion) -> Text:
     return say(
-        f"choice.{criterion.decrease_name if criterion.by_decrease else criterion.remaining_name}_column"
+        f"criteria.{criterion.decrease_name if criterion.by_decrease else criterion.remaining_name}_column"
     )
 
 

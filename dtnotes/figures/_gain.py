@@ -159,7 +159,9 @@ def draw_cuts(table: Table, cuts: Cuts, at: Decimal, width: float = 6.4) -> Pict
     figure = new_figure(width, 3.7, layout="none")
     above = quiet(figure.add_axes((0.17, 0.54, 0.8, 0.38), xlim=across.limits, ylim=up.limits, xticks=[]))
     below = quiet(
-        figure.add_axes((0.17, 0.14, 0.8, 0.35), xlim=across.limits), cuts.feature, say("choice.gain_column")
+        figure.add_axes((0.17, 0.14, 0.8, 0.35), xlim=across.limits),
+        cuts.feature,
+        say("criteria.gain_column"),
     )
     draw_dots(above, across.places, up.spread(), table, regression=False)
     up.label(above.yaxis, 1.17 * width)

@@ -448,5 +448,7 @@ _SLIPS = {
 
 
 def _finders(asked: Computation) -> _Finders:
-    """A criterion that is not listed has only the slip that any measure can have."""
-    return _SLIPS.get(f"{asked.measure.criterion.name}.{asked.quantity}", _Finders((_sign,)))
+    """A criterion that is not listed has the slips that owe nothing to its formula."""
+    any_fall = (_subtraction, _for_the_fall, _unsplit, _weights, _gaps)
+    unlisted = _Finders(any_fall if asked.quantity == "decrease" else (_sign,))
+    return _SLIPS.get(f"{asked.measure.criterion.name}.{asked.quantity}", unlisted)

@@ -9,6 +9,7 @@ from typing import Any
 
 import ipywidgets
 
+from dtnotes._engine.criteria import CRITERIA
 from dtnotes._messages import Option, plain, say
 from dtnotes._render.html import escape
 from dtnotes._solution import ALGORITHMS, PARAMETERS
@@ -58,7 +59,11 @@ def label_of(name: str) -> object:
 
 def choice_of(name: str, value: str) -> object:
     """How a menu shows one of a parameter's choices."""
-    return ALGORITHMS[value].title if name == "algorithm" else say(f"solver_choices.{value}")
+    if name == "algorithm":
+        return ALGORITHMS[value].title
+    if name == "prune":
+        return say(f"pruning.{value}_title")
+    return say(f"criteria.{value}_name" if value in CRITERIA else f"solver_choices.{value}")
 
 
 def setting_of(name: str, value: object) -> object:

@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 
 import dtnotes as dt
+from dtnotes._api.pruning import METHODS
+from dtnotes._engine.criteria import CRITERIA
 from dtnotes._messages import Math, plain, say
 
 PACKAGE = Path(dt.__file__).parent
@@ -68,6 +70,16 @@ def test_both_languages_have_the_same_keys():
 def test_both_languages_have_the_same_placeholders():
     shared = ENGLISH.keys() & CHINESE.keys()
     assert [key for key in sorted(shared) if placeholders(ENGLISH[key]) != placeholders(CHINESE[key])] == []
+
+
+def test_every_criterion_and_pruning_method_has_its_words():
+    wanted = {f"pruning.{name}_title" for name in METHODS}
+    for name, criterion in CRITERIA.items():
+        ranked_by = criterion.decrease_name if criterion.by_decrease else criterion.remaining_name
+        wanted |= {f"criteria.{name}_name", f"criteria.{name}_rule", f"criteria.{ranked_by}_merit"}
+        wanted |= {f"criteria.{each}_column" for each in (criterion.remaining_name, ranked_by)}
+        wanted |= set() if criterion.regression else {f"criteria.{name}_cost", f"criteria.{name}_left"}
+    assert sorted(wanted - ENGLISH.keys()) == []
 
 
 def test_no_sentence_is_left_in_english():
