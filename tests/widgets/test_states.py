@@ -1,5 +1,7 @@
 """A view is a function of the controls alone, goes by counts, and opens any node of any tree."""
 
+import math
+
 import ipywidgets
 import pytest
 from hypothesis import given, settings
@@ -114,3 +116,14 @@ def test_a_widget_says_what_it_leaves_out_and_offers_no_call_that_it_lacks(name)
     panel = getattr(dt.widgets, name)(dt.load("iris"))
     assert "weaker splits are not listed." in text(panel)
     assert "full()" not in text(panel)
+
+
+def test_three_classes_keep_one_axis_and_the_dot_lies_at_their_entropy():
+    explorable = explorable_of(dt.widgets.entropy([1, 1, 1]))
+    # Shares of 1/2, 1/4 and 1/4 have 1.5 bits, and those of 1/2, 1/2 and 0 have 1.
+    pictures = [explorable.view(counts).pictures[0] for counts in ((2, 1, 1), (2, 2, 0))]
+    assert pictures[0].backdrop is pictures[1].backdrop
+    assert pictures[0].figure.axes[0].get_ylim()[1] > math.log2(3)
+    for picture, bits in zip(pictures, (1.5, 1), strict=True):
+        dot, [place] = picture.shapes[-1], picture.backdrop.points([0.5], [bits])
+        assert (dot.x + dot.radius, dot.y + dot.radius) == pytest.approx(place)
