@@ -68,8 +68,8 @@ def combine(weighted: Iterable[tuple[Fraction | int, Polynomial]]) -> Polynomial
 
 
 def _multiply(left: Polynomial, right: Polynomial) -> Polynomial:
-    if right == ONE:
-        return left
+    if right.keys() == ONE.keys():  # a rational number
+        return left if right == ONE else combine([(right[()], left)])
     return combine(
         (weight * coefficient, _product(factors, others))
         for factors, weight in left.items()

@@ -1,6 +1,6 @@
 """Line and bar charts of numbers that the reader has worked out."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from itertools import cycle
 from typing import Any, TypeAlias, cast
 
@@ -84,15 +84,18 @@ def _points(series: "pd.Series[float]") -> tuple[Floats, Floats]:
     return x[order], series.to_numpy(float)[order]
 
 
-def _height(series: "pd.Series[float]", at: float) -> float:
-    return float(np.interp(at, *_points(series), left=np.nan, right=np.nan))
+def _height(x: Floats, y: Floats, at: float) -> float:
+    return float(np.interp(at, x, y, left=np.nan, right=np.nan))
 
 
-def _description(frame: pd.DataFrame, x_label: str, mark: object) -> str:
+def _description(frame: pd.DataFrame, x_label: str) -> list[object]:
     frame = frame.sort_index() if is_numeric_dtype(frame.index) else frame
-    words = [say("figures.curves", x=x_label), *(_course(name, series) for name, series in frame.items())]
-    words += [] if mark is None else [say("figures.marked", at=_text(mark))]
-    return plain(Joined(words, say("common.space")))
+    return [say("figures.curves", x=x_label), *(_course(name, series) for name, series in frame.items())]
+
+
+def _with_mark(description: list[object], mark: object) -> str:
+    last = [] if mark is None else [say("figures.marked", at=_text(mark))]
+    return plain(Joined([*description, *last], say("common.space")))
 
 
 def curves(numbers: Numbers, *, x_label: str = "", y_label: str = "", mark: object = None) -> Picture:
@@ -110,10 +113,11 @@ def curves(numbers: Numbers, *, x_label: str = "", y_label: str = "", mark: obje
     if mark is not None:
         ax.axvline(at := _place(frame, mark), color=MUTED, lw=0.8)
         for line, (_, series) in zip(lines, frame.items(), strict=True):
-            ax.plot(at, _height(series, at), "o", color=line.get_color(), ms=9, mec="white", clip_on=False)
+            height = _height(*_points(series), at)
+            ax.plot(at, height, "o", color=line.get_color(), ms=9, mec="white", clip_on=False)
     if len(lines) > 1:
         key(figure, lines, list(frame.columns))
-    return finished(figure, _description(frame, x_label, mark))
+    return finished(figure, _with_mark(_description(frame, x_label), mark))
 
 
 def _labels(frame: pd.DataFrame, x_label: str, y_label: str) -> tuple[str, str]:
@@ -150,8 +154,8 @@ def _look(pen: Pen) -> dict[str, Any]:
     return {"color": pen.colour, "lw": pen.width, "ls": dashes}
 
 
-class MarkedCurves:
-    """Curves with a mark that a slider moves. Their axes are drawn once, to hold those of `frame`.
+class CurveAxes:
+    """Axes with room for the curves of `frame`, which are drawn once. Curves are then laid over them.
 
     Each frame in `faint` has the same columns, and is drawn thinly behind.
     """
@@ -164,7 +168,7 @@ class MarkedCurves:
         y_label: str = "",
         faint: Sequence[pd.DataFrame] = (),
     ) -> None:
-        self._frame, (self._x_label, y_label) = frame, _labels(frame, x_label, y_label)
+        self._x_label, y_label = _labels(frame, x_label, y_label)
         heights = np.concatenate([each.to_numpy(float).ravel() for each in (frame, *faint)])
 
         def axes() -> Picture:
@@ -183,19 +187,36 @@ class MarkedCurves:
 
         self._backdrop = Backdrop(axes)
 
-    def __call__(self, mark: object, frame: pd.DataFrame | None = None) -> Picture:
-        """The curves with this mark, or those of another `frame` that fits the same axes."""
-        frame, points = self._frame if frame is None else frame, self._backdrop.points
-        at, limits = _place(frame, mark), self._backdrop.chart.figure.axes[0].get_ylim()
-        shapes: list[Shape] = [Stroke(polyline(points(at, limits)), Pen(MUTED, 0.8))]
-        for pen, (_, series) in zip(_PENS, frame.items(), strict=False):
-            corners = points(*_points(series))
-            shapes.append(Stroke(polyline(corners), pen))
-            shapes += [dot(*each, _DOT + 0.5, pen.colour) for each in corners if len(corners) <= _FEW_POINTS]
-        for pen, (_, series) in zip(_PENS, frame.items(), strict=False):
-            [(x, y)] = points([at], _height(series, at))
-            shapes += [] if np.isnan(y) else [dot(x, y, 4.5, pen.colour, Pen(PAPER, 1))]
-        return Overlaid(self._backdrop, shapes, _description(frame, self._x_label, mark))
+    def through(self, frame: pd.DataFrame) -> Callable[[object], Picture]:
+        """A function from a mark to the curves of any frame that fits these axes, with that mark."""
+        points, limits = self._backdrop.points, self._backdrop.chart.figure.axes[0].get_ylim()
+        lines = [(pen, *_points(series)) for pen, (_, series) in zip(_PENS, frame.items(), strict=False)]
+        description, drawn = _description(frame, self._x_label), list[Shape]()
+        for pen, x, y in lines:
+            corners = points(x, y)
+            drawn.append(Stroke(polyline(corners), pen))
+            drawn += [dot(*each, _DOT + 0.5, pen.colour) for each in corners if len(corners) <= _FEW_POINTS]
+
+        def marked(mark: object) -> Picture:
+            at = _place(frame, mark)
+            shapes: list[Shape] = [Stroke(polyline(points(at, limits)), Pen(MUTED, 0.8)), *drawn]
+            for pen, x, y in lines:
+                [(across, down)] = points([at], _height(x, y, at))
+                shapes += [] if np.isnan(down) else [dot(across, down, 4.5, pen.colour, Pen(PAPER, 1))]
+            return Overlaid(self._backdrop, shapes, _with_mark(description, mark))
+
+        return marked
+
+
+def marked_curves(
+    frame: pd.DataFrame,
+    width: float,
+    x_label: str = "",
+    y_label: str = "",
+    faint: Sequence[pd.DataFrame] = (),
+) -> Callable[[object], Picture]:
+    """A function from a mark to the frame's curves with that mark, for a slider to move."""
+    return CurveAxes(frame, width, x_label, y_label, faint).through(frame)
 
 
 def bars(numbers: Numbers, *, label: str = "") -> Picture:

@@ -1,6 +1,7 @@
 """Widgets about many trees: one tree's unsteadiness, forests, AdaBoost and gradient boosting."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -25,7 +26,7 @@ from dtnotes._tables import Name, TableError
 from dtnotes._working.adaboost import number_text
 from dtnotes._working.ensembles import round_steps
 from dtnotes._working.steps import Heading, Paragraph, Step
-from dtnotes.figures._charts import MarkedCurves
+from dtnotes.figures._charts import marked_curves
 from dtnotes.figures._models import answers_of, draw_regions
 from dtnotes.figures._rounds import draw_weights, residuals_on, rows_backdrop, steps_on
 
@@ -108,7 +109,7 @@ def overfitting(data: Data = None) -> Panel:
     ]
     mean = pd.concat(errors).groupby(level=0).mean()
     measure = plain(say("widgets.error_rate_curve" if is_share else "widgets.mean_squared_error"))
-    curves = MarkedCurves(mean, CHART, y_label=measure, faint=errors)
+    curves = marked_curves(mean, CHART, y_label=measure, faint=errors)
 
     @cache
     def backdrop() -> Backdrop:
@@ -158,7 +159,7 @@ class _ScoredForest:
     whole: Ensemble
     alone: list[float]  # each tree's own test score
     scores: pd.DataFrame  # of the vote, out of bag and on the test rows, by the number of trees as text
-    curves: MarkedCurves
+    curves: Callable[[object], Picture]
 
     @staticmethod
     def of(whole: Ensemble, test: Dataset) -> "_ScoredForest":
@@ -169,7 +170,7 @@ class _ScoredForest:
             pd.Index(map(str, _FOREST_SIZES), name=plain(say("widgets.trees"))),
             [plain(say("widgets.out_of_bag")), plain(score_name(whole, "test"))],
         )
-        curves = MarkedCurves(scores.dropna(axis="columns", how="all"), CHART)
+        curves = marked_curves(scores.dropna(axis="columns", how="all"), CHART)
         return _ScoredForest(whole, [score(each, rows, rows.weights) for each in members], scores, curves)
 
 
@@ -283,7 +284,7 @@ def boosting(data: Data = None, test: Data = None) -> Panel:
         return nothing_to_show("no_features")
 
     @lru_cache(maxsize=2 * len(_RATES))
-    def grown(rate: float, x: Name) -> tuple[GradientBoosting, pd.DataFrame, MarkedCurves]:
+    def grown(rate: float, x: Name) -> tuple[GradientBoosting, pd.DataFrame, Callable[[object], Picture]]:
         """The model after its last round, its losses by round, and their curves."""
         rows = only(train, [x])
         model = model_of(learners.gradient_boosting(rows, rounds=_ROUNDS[-1], rate=rate, max_depth=2))
@@ -291,7 +292,7 @@ def boosting(data: Data = None, test: Data = None) -> Panel:
         parts = {"widgets.training_loss": rows, "widgets.held_out_loss": held_out}
         losses = pd.DataFrame({plain(say(key)): _losses(model, part) for key, part in parts.items()})
         measure = say("widgets.log_loss" if model.schema.classes else "widgets.mean_squared_error")
-        return model, losses, MarkedCurves(losses, CHART, plain(say("widgets.rounds")), plain(measure))
+        return model, losses, marked_curves(losses, CHART, plain(say("widgets.rounds")), plain(measure))
 
     def residuals(model: GradientBoosting, rounds: int) -> Floats:
         scores = model.rounds[rounds - 1].new_scores if rounds else model.rounds[0].scores

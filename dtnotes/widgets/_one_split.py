@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -26,7 +26,7 @@ from dtnotes._working import equations
 from dtnotes._working.steps import Paragraph, Step
 from dtnotes._working.wording import book_symbols
 from dtnotes.figures._axes import line_counts
-from dtnotes.figures._charts import MarkedCurves
+from dtnotes.figures._charts import CurveAxes, marked_curves
 from dtnotes.figures._gain import Cuts, cuts_of, draw_cuts
 from dtnotes.figures._groups import Group, divide, draw_groups
 
@@ -69,7 +69,7 @@ def _count_sliders(
     top = max(20, 2 * max(start))
     titles = {each: plain(say(f"widgets.{each}_curve")) for each in shown}
 
-    def curves(rest: Sequence[int]) -> pd.DataFrame:
+    def curves(rest: Sequence[float]) -> pd.DataFrame:
         """Against the first class's share, with the other classes keeping the proportions of `rest`."""
         first = np.linspace(0, 1, 201)
         every = np.vstack([first, np.outer(np.divide(rest, sum(rest)), 1 - first)])
@@ -77,14 +77,19 @@ def _count_sliders(
 
     # Every impurity is highest where the others are equal, so those curves set the axes for all.
     equal = [1] * (len(start) - 1)
-    marked = MarkedCurves(curves(equal), CHART, plain(say("figures.share_of", name=names[0])))
+    axes = CurveAxes(curves(equal), CHART, plain(say("figures.share_of", name=names[0])))
+
+    @lru_cache(maxsize=8)
+    def marked(rest: tuple[float, ...]) -> Callable[[object], Picture]:
+        return axes.through(curves(rest))
 
     def show(*slid: int) -> View:
         counts = [*slid, *start[_MOST_SLIDERS:]]
         if not any(counts):
             return View([Paragraph(say("widgets.no_rows"))])
         mix = np.array(counts) / sum(counts)
-        chart = marked(float(mix[0]), curves(counts[1:] if any(counts[1:]) else equal))
+        rest = counts[1:] if any(counts[1:]) else equal
+        chart = marked(tuple(count / sum(rest) for count in rest))(float(mix[0]))
         result = readout((titles[each], figure_text(float(_IMPURITIES[each](mix)))) for each in shown)
         return View(working(names, counts), [chart], [result])
 
@@ -205,7 +210,7 @@ def gain_ratio(data: Data = None) -> Panel:
     @cache
     def curves(feature: Name) -> Callable[[object], Picture]:
         branches = pd.Index(map(len, stages(feature)), name=plain(say("widgets.branches")))
-        return MarkedCurves(pd.DataFrame(map(scores, stages(feature)), branches).map(float), CHART)
+        return marked_curves(pd.DataFrame(map(scores, stages(feature)), branches).map(float), CHART)
 
     def cuts(feature: Name) -> Control:
         return Control("slider", say("widgets.extra_cuts"), range(len(stages(feature))), resets=True)

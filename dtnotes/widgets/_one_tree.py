@@ -25,7 +25,7 @@ from dtnotes._support.seeds import resampled_rows
 from dtnotes._tables import Column, Name
 from dtnotes._working.growth import node_steps
 from dtnotes._working.steps import Grid, Paragraph
-from dtnotes.figures._charts import MarkedCurves
+from dtnotes.figures._charts import marked_curves
 from dtnotes.figures._models import described_sketch
 
 from ._given import (
@@ -177,7 +177,7 @@ def pruning(data: Data = None, test: Data = None) -> Panel:
         plain(score_name(trees["0"], name)): [tree.score(part) for tree in trees.values()]
         for name, part in {"training": train, "test": held_out}.items()
     }
-    curves = MarkedCurves(pd.DataFrame(accuracy, pd.Index(list(trees), name="α")), CHART)
+    curves = marked_curves(pd.DataFrame(accuracy, pd.Index(list(trees), name="α")), CHART)
 
     def show(alpha: str) -> View:
         tree = trees[alpha]
