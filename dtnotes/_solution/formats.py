@@ -1,4 +1,4 @@
-"""The formats that a solution is written in, one record each, and the seal that shows a later edit."""
+"""A solution as a file: the parts of its page, a record for each format, and the seal that shows an edit."""
 
 import json
 import re

@@ -15,7 +15,7 @@ from dtnotes._api.results import Calculation, steps_of, value_of
 from dtnotes._engine.arrays import Floats
 from dtnotes._engine.criteria import ENTROPY, ERROR, GINI, pooled, x_log_x
 from dtnotes._exact import Exact, decimal_text
-from dtnotes._messages import language, plain, say
+from dtnotes._messages import Text, language, plain, say
 from dtnotes._model import formulas
 from dtnotes._model.formulas import MEASURES
 from dtnotes._model.numbers import digits_for, figure_text
@@ -77,7 +77,8 @@ def _count_sliders(
 
     # Every impurity is highest where the others are equal, so those curves set the axes for all.
     equal = [1] * (len(start) - 1)
-    axes = CurveAxes(curves(equal), CHART, plain(say("figures.share_of", name=names[0])))
+    across = "figures.share_of_unnamed" if isinstance(names[0], Text) else "figures.share_of"
+    axes = CurveAxes(curves(equal), CHART, plain(say(across, name=names[0])))
 
     @lru_cache(maxsize=8)
     def marked(rest: tuple[float, ...]) -> Callable[[object], Picture]:

@@ -118,6 +118,14 @@ def test_a_widget_says_what_it_leaves_out_and_offers_no_call_that_it_lacks(name)
     assert "full()" not in text(panel)
 
 
+@pytest.mark.parametrize(
+    ("counts", "label"), [([6, 3], "share of class 1"), ({"yes": 6, "no": 3}, 'share of the class "yes"')]
+)
+def test_the_axis_quotes_a_class_only_if_it_was_given_a_name(counts, label):
+    [picture] = explorable_of(dt.widgets.entropy(counts)).view((6, 3)).pictures
+    assert picture.figure.axes[0].get_xlabel() == label
+
+
 def test_three_classes_keep_one_axis_and_the_dot_lies_at_their_entropy():
     explorable = explorable_of(dt.widgets.entropy([1, 1, 1]))
     # Shares of 1/2, 1/4 and 1/4 have 1.5 bits, and those of 1/2, 1/2 and 0 have 1.
