@@ -17,11 +17,6 @@ gc.set_threshold(200_000)
 os.environ.setdefault("PYTHONSTARTUP", str(Path(__file__).parent / "tests" / "kernel_startup.py"))
 
 
-def pytest_collection_finish():
-    """The libraries and the tests stay to the end, so no search for garbage need go through them again."""
-    gc.freeze()
-
-
 def _forbid_skip(report):
     """With DTNOTES_NO_SKIPS set, as .ci/run sets it, a test that would be skipped fails instead."""
     if report.skipped and os.environ.get("DTNOTES_NO_SKIPS"):

@@ -29,14 +29,17 @@ def case(name, **options):
     return quietly(CASES / f"{name}.csv", **options)
 
 
-class _Outcomes(dict):
+class _Recorder:
+    def __init__(self):
+        self.reports = {}
+
     def pytest_runtest_logreport(self, report):
         if report.when == "call" or not report.passed:
-            self[report.nodeid] = report
+            self.reports[report.nodeid] = report
 
     def pytest_collectreport(self, report):
         if not report.passed:
-            self[report.nodeid] = report
+            self.reports[report.nodeid] = report
 
 
 def run_pytest(folder, *arguments):
@@ -44,10 +47,10 @@ def run_pytest(folder, *arguments):
     for settings in ("pyproject.toml", "conftest.py"):
         shutil.copy(ROOT / settings, folder)
     options = ["-n0", "--import-mode=importlib", "-p", "no:unraisableexception", *arguments]
-    pytest.main([str(folder), *options], plugins=[outcomes := _Outcomes()])
+    pytest.main([str(folder), *options], plugins=[recorder := _Recorder()])
     for module in folder.glob("test_*.py"):
         sys.modules.pop(module.stem, None)
-    return outcomes
+    return recorder.reports
 
 
 def nested(tree, node=0):
