@@ -86,20 +86,24 @@ def _label_column(table: Table) -> Name | Literal[False]:
     return name
 
 
+def arff_value(value: object) -> str:
+    """A name or a cell as ARFF writes it. None is a gap."""
+    if value is None:
+        return "?"
+    text = str(value)
+    if re.fullmatch(r"[\w.+-]+", text):
+        return text
+    return "'" + re.sub(r"['\\]", r"\\\g<0>", text).replace("\n", r"\n") + "'"
+
+
 def _as_arff(
     variable: str, table: Table, columns: Sequence[Column], options: Mapping[str, Any]
 ) -> tuple[str, Dataset]:
     """ARFF lists each column's values, in order, with any that no row holds."""
 
-    def quoted(value: object) -> str:
-        text = "?" if value is None else str(value)
-        if value is None or re.fullmatch(r"[\w.+-]+", text):
-            return text
-        return "'" + re.sub(r"['\\]", r"\\\g<0>", text).replace("\n", r"\n") + "'"
-
     def kind(column: Column) -> str:
         is_numeric = column.kind == "numeric" or column.name in options.get("numeric", ())
-        return "numeric" if is_numeric else "{" + ", ".join(map(quoted, column.values)) + "}"
+        return "numeric" if is_numeric else "{" + ", ".join(map(arff_value, column.values)) + "}"
 
     declared = [(column.name, kind(column), _literals(column)) for column in columns]
     options = {name: given for name, given in options.items() if name not in ("categorical", "numeric")}
@@ -107,10 +111,10 @@ def _as_arff(
         declared.insert(0, (options["index"], "string", labels_of(table)))
     lines = [
         "@relation table",
-        *(f"@attribute {quoted(name)} {words}" for name, words, _ in declared),
+        *(f"@attribute {arff_value(name)} {words}" for name, words, _ in declared),
         "@data",
     ]
-    lines += [", ".join(map(quoted, row)) for row in zip(*(cells for *_, cells in declared), strict=True)]
+    lines += [", ".join(map(arff_value, row)) for row in zip(*(cells for *_, cells in declared), strict=True)]
     code = [
         "lines = [",
         *(f"    {line!r}," for line in lines),

@@ -1,11 +1,9 @@
 """The rows of a solution: read as its parameters say, and as they stood before any column had a role."""
 
-import csv
 import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from io import StringIO
 from typing import Any
 
 import numpy as np
@@ -15,8 +13,6 @@ from dtnotes._messages import InputError, say
 from dtnotes._tables import Column, Table
 from dtnotes._tables.labels import Labels
 from dtnotes._tables.loading import Source, is_built_in, read_cells
-from dtnotes._tables.names import listed
-from dtnotes._tables.numerals import number
 from dtnotes._tables.options import Options
 from dtnotes._tables.raw import RawTable
 from dtnotes._tables.read.dataset import read_dataset
@@ -158,7 +154,7 @@ def tables_for(source: Dataset | Source | None, given: Given) -> Tables:
     return tables.holding_out(given.get("validation_rows", ()))
 
 
-def _cell(column: Column, row: int) -> object:
+def typed_cell(column: Column, row: int) -> object:
     """A gap is left empty, unless it was typed as ?, which in the target asks for an answer."""
     cell = column.cells.item(row)
     if math.isnan(cell) if column.kind == "numeric" else cell < 0:
@@ -171,26 +167,7 @@ def as_grid(table: RawTable) -> Grid:
     columns, rows = table.columns[:_MOST_COLUMNS], table.rows[:_MOST_ROWS]
     more = ["…"] * (len(table.columns) > len(columns))
     header = ["", *(column.name for column in columns), *more]
-    body = [[label, *(_cell(column, row) for column in columns), *more] for row, label in enumerate(rows)]
+    body = [
+        [label, *(typed_cell(column, row) for column in columns), *more] for row, label in enumerate(rows)
+    ]
     return Grid(header, body + [["…"] * len(header)] * (len(table.rows) > len(rows)), labels=len(header))
-
-
-def as_text(table: RawTable) -> str:
-    """CSV with a header, which reads the same with no option for its layout."""
-    labels = table.labels if table.labels is not None and table.labels.name is not None else None
-    writer = csv.writer(text := StringIO(), lineterminator="\n")
-    writer.writerow([*([] if labels is None else [labels.name]), *table.names])
-    for row in range(len(table.rows)):
-        writer.writerow(
-            [*([] if labels is None else [labels[row]]), *(_cell(column, row) for column in table.columns)]
-        )
-    return text.getvalue()
-
-
-def declared_roles(table: RawTable) -> Given:
-    """What the source says of its columns, and `as_text` cannot: such as that its numbers are categories."""
-    categories = (each for each in table.columns if each.name in table.settled and each.kind != "numeric")
-    coded = [each.name for each in categories if all(number(str(value)) is not None for value in each.values)]
-    declared = table.declared
-    lists = {"categorical": coded, "ignore": listed(declared.ignore), "count": listed(declared.count)}
-    return lists | {"index": declared.index, "weight": declared.weight}

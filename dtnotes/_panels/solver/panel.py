@@ -15,7 +15,7 @@ from dtnotes._solution import ALGORITHMS, FORMATS, PARAMETERS, Solution, Tables,
 from dtnotes._solution.choices import as_parameters
 from dtnotes._solution.contents import is_short
 from dtnotes._solution.parameters import Given
-from dtnotes._solution.reading import LAYOUT, as_grid, as_text, cells_of, declared_roles, load_options
+from dtnotes._solution.reading import LAYOUT, as_grid, cells_of, load_options
 from dtnotes._solution.recipe import usual_algorithm
 from dtnotes._tables import Name, TableError, built_in_title
 from dtnotes._tables.errors import Choice
@@ -25,6 +25,7 @@ from dtnotes._tables.read import File
 from dtnotes._tables.read.built_in import BUILT_IN
 from dtnotes._working.steps import Heading, Paragraph
 
+from .as_read import editable
 from .form import Form
 from .pasted import Pasted, lines_differ
 from .question import Readings
@@ -120,39 +121,45 @@ class Solver(Panel):
         self._last_columns = []
 
     def _edit_as_read(self) -> None:
-        """Go on from the table as text. What its source said of the columns moves to the controls."""
+        """Go on from the table as text. With no edit, the text gives the same table."""
         cells = self._outcome.cells
+        if cells is None:
+            self._edit_the_file(say("solver.too_long_to_edit", limit=f"{_MOST_CELLS:,}"))
+        elif len(cells.rows) * len(cells.columns) > _MOST_CELLS:
+            self._outcome.messages.append(say("solver.too_long_to_edit", limit=f"{_MOST_CELLS:,}"))
+        else:
+            self._edit_the_cells(cells)
+
+    def _edit_the_cells(self, cells: RawTable) -> None:
+        written = editable(self._source, cells, self._settings)
+        if written is None:
+            self._edit_the_file(say("solver.cannot_edit"))
+            return
+        self._settings.change(LAYOUT, {})
+        self._settings.take_declared(written.roles)
+        self._edit(written.text)
+
+    def _edit_the_file(self, excuse: object) -> None:
+        """An upload goes into the box as it is. Text is there already, and anything else gets the excuse."""
+        source = self._source
+        if _is_text(source):
+            return
+        if not isinstance(source, Upload) or len(source.content) > _MOST_BYTES:
+            self._outcome.messages.append(excuse)
+            return
+        options = Options(encoding=self._settings.values.get("encoding"))
         try:
-            text = self._text_to_edit()
-        except ValueError:  # it is not text, as the message beside the box says already
+            text = File(source.content, source.name, options).text
+        except ValueError:
+            if self._outcome.cells is not None:  # or the message beside the box says why already
+                self._outcome.messages.append(excuse)
             return
-        if text is None:
-            if cells is not None or not _is_text(self._source):
-                self._outcome.messages.append(say("solver.too_long_to_edit", limit=f"{_MOST_CELLS:,}"))
-            return
-        if cells is not None:
-            self._keep_roles(cells)
+        self._edit(text)
+
+    def _edit(self, text: str) -> None:
         self._put_in_the_box(text)
         self._pasted = Pasted.of(text)
         self._solve()
-
-    def _text_to_edit(self) -> str | None:
-        """The table as it was read or, if it could not be, as it was uploaded. None if it is too long."""
-        cells, source = self._outcome.cells, self._source
-        if cells is not None and len(cells.rows) * len(cells.columns) <= _MOST_CELLS:
-            return as_text(cells)
-        if cells is None and isinstance(source, Upload) and len(source.content) <= _MOST_BYTES:
-            options = Options(encoding=self._settings.values.get("encoding"))
-            return File(source.content, source.name, options).text
-        return None
-
-    def _keep_roles(self, cells: RawTable) -> None:
-        settings = self._settings
-        settings.change(LAYOUT, {})
-        roles = {name: role for name, role in declared_roles(cells).items() if role}
-        if self._form.usual_target in cells.names[:-1]:
-            roles["target"] = self._form.usual_target
-        settings.take_declared(roles)
 
     # Solving
 

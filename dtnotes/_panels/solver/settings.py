@@ -92,7 +92,9 @@ class SolverSettings:
         """Add what a source says of its columns, wherever the student has not said otherwise."""
         for name, role in roles.items():
             set_already = rivals([name]) & self.values.keys()
-            if PARAMETERS[name].kind is COLUMNS and set_already <= {name}:
+            if name == "ordered":
+                self.values[name] = role | self.given([name]).get(name, {})
+            elif PARAMETERS[name].kind is COLUMNS and set_already <= {name}:
                 self.values[name] = list(dict.fromkeys([*self.values.get(name, []), *map(str, role)]))
             elif not set_already:
                 self.values[name] = role
