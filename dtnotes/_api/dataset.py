@@ -243,7 +243,7 @@ def load(
     transpose: bool = False,
     count: Iterable[Name] | Name | None = None,
     weight: Name | None = None,
-    missing: Iterable[Value] | Value = (),
+    missing: Iterable[Value] | Value | Mapping[Any, Iterable[Value] | Value] = (),
     decimal: DecimalMark | None = None,
     skip: Iterable[object] | Value = (),
     part: int | None = None,
@@ -282,8 +282,9 @@ def load(
         The column that says how many rows each line stands for, or one such column for each class.
     weight : str or int, optional
         The column of positive weights, which may be fractions such as 1/6.
-    missing : list, optional
-        Cells that stand for an unknown value, besides ? and an empty cell.
+    missing : list or dict, optional
+        Cells that stand for an unknown value, besides ? and an empty cell. For one column alone,
+        ``{"age": [999]}`` or ``["age=999"]``.
     decimal : {".", ","}, optional
         The decimal mark, for a number such as 1.500 that reads either way.
     skip : list of int, optional

@@ -14,14 +14,12 @@ from .cells import DASHES, abbreviations_among, folded, has_signs, scalar, stand
 from .column import MISSING, Column, Kind, Value, has_quantities, recode
 from .errors import Choice, TableError
 from .matching import positions_in
-from .names import names_postcodes
 from .numerals import DecimalMark, decimal_marks, number, quantities, quantity, reads_two_ways, unit_of
 from .options import Options
 from .raw import RawTable
 
 # Among so many different numbers, a word that recurs may stand for a gap.
 _MANY_NUMBERS = 8
-_NUMBERS_FOR_A_GAP = (-999, -9999)
 _MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
 _DATE = re.compile(rf"\d{{4}}[-/]\d\d?[-/]\d\d?|\d\d?-{_MONTH}|{_MONTH}-\d\d|\d\d?月\d\d?日")
 _REGION_CODE = re.compile(r"(?!NO|OK)[A-Z]{2}")
@@ -64,22 +62,7 @@ def _with_kind(column: Column, table: RawTable, options: Options) -> Column:
         return column
     if name == options.target and _are_classes_in_text(column, table):
         return nominal(column, table)
-    column = inferred(column, table)
-    if column.kind == "numeric" and name != options.target:
-        _ask_about_stand_ins(column, table)
-    return column
-
-
-def _ask_about_stand_ins(column: Column, table: RawTable) -> None:
-    """Numbers that measure nothing: postcodes, and a -999 that stands for a gap."""
-    if table.headed and names_postcodes(column.name):
-        question = say("ask.postcodes", source=table.source, column=column.name)
-        raise TableError(question, [{"categorical": [column.name]}, {"numeric": [column.name]}])
-    below_zero = np.unique(column.cells[column.cells < 0])
-    if len(below_zero) == 1 and below_zero[0] in _NUMBERS_FOR_A_GAP:
-        gap = int(below_zero[0])
-        question = say("ask.number_for_a_gap", source=table.source, column=column.name, value=gap)
-        raise TableError(question, [{"missing": [gap]}, {"numeric": [column.name]}])
+    return inferred(column, table)
 
 
 def _are_classes_in_text(column: Column, table: RawTable) -> bool:

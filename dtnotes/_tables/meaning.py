@@ -27,6 +27,7 @@ from .profile import Profile
 from .raw import Notes, RawTable
 from .roles import with_roles
 from .shorthand import with_dashes_as_gaps, written_out
+from .stand_ins import ask_about_stand_ins, with_gaps
 from .table import RowToClassify, Table
 from .tallies import with_checked_tallies, with_tallies
 from .task import Task, task_of
@@ -43,7 +44,9 @@ def interpret(table: RawTable, given: Options, name: str = "") -> Table:
     options = _in_own_spelling(given.over(table.declared), table)
     table = replace(table, decimal_mark=options.decimal or table.decimal_mark)
     table = written_out(only_examples(table, options), options)
-    table = with_dashes_as_gaps(_with_gaps(table, options), options)
+    if options.missing:
+        table = with_gaps(table, options.missing)
+    table = with_dashes_as_gaps(table, options)
 
     options = with_roles(table, options)
     table = with_tallies(table, options)
@@ -63,7 +66,9 @@ def interpret(table: RawTable, given: Options, name: str = "") -> Table:
 
     outcome = table.column(target)
     features = tuple(column for column in table.columns if column is not outcome)
-    _describe(table, features, options)
+    decided = [column for column in features if not _is_stated(column.name, table, options)]
+    ask_about_stand_ins(table, [column for column in decided if column.kind == "numeric"])
+    _describe(table, features, decided)
     assert table.labels is not None
     return Table(
         columns=features,
@@ -99,6 +104,9 @@ def _in_own_spelling(options: Options, table: RawTable) -> Options:
     def own(names: object) -> list[Name]:
         return list(dict.fromkeys(table.named(name) for name in listed(names)))
 
+    index = options.index
+    if index is not None and index is not False:
+        index = table.named(index)
     options = replace(
         options,
         target=None if options.target is None else table.named(options.target),
@@ -106,9 +114,7 @@ def _in_own_spelling(options: Options, table: RawTable) -> Options:
         numeric=own(options.numeric),
         ordered={table.named(name): levels for name, levels in (options.ordered or {}).items()},
         ignore=own(options.ignore),
-        index=options.index
-        if options.index is None or options.index is False
-        else table.named(options.index),
+        index=index,
         count=own(options.count),
         weight=None if options.weight is None else table.named(options.weight),
     )
@@ -131,14 +137,6 @@ def _in_own_spelling(options: Options, table: RawTable) -> Options:
                 )
                 raise TableError(clash)
     return options
-
-
-def _with_gaps(table: RawTable, options: Options) -> RawTable:
-    if not options.missing:
-        return table
-    return replace(
-        table, columns=tuple(kinds.emptied(each, listed(options.missing)) for each in table.columns)
-    )
 
 
 def _with_every_category(options: Options, table: RawTable) -> Options:
@@ -210,9 +208,8 @@ def _is_stated(name: Name, table: RawTable, options: Options) -> bool:
     return name in table.settled or name in stated
 
 
-def _describe(table: RawTable, features: Sequence[Column], options: Options) -> None:
-    """Note the kinds and the gaps that neither the caller nor the source had stated."""
-    decided = [column for column in features if not _is_stated(column.name, table, options)]
+def _describe(table: RawTable, features: Sequence[Column], decided: Sequence[Column]) -> None:
+    """Note the kinds that were `decided` here, and the gaps that the source had not declared."""
     numeric = [column.name for column in decided if column.kind == "numeric"]
     nominal = [column.name for column in decided if column.kind != "numeric"]
     if numeric:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from numbers import Integral
 from typing import Any, Literal
 
@@ -34,7 +35,7 @@ class Options:
     transpose: bool = False
     count: Iterable[Name] | Name | None = ()
     weight: Name | None = None
-    missing: Iterable[Value] | Value = ()
+    missing: Iterable[Value] | Value | Mapping[Any, Iterable[Value] | Value] = ()
     decimal: DecimalMark | None = None
     skip: Iterable[object] | Value = ()
     part: int | None = None
@@ -59,7 +60,7 @@ class Options:
             transpose=self.transpose is not None and _switch("transpose", self.transpose),
             count=_several(self.count),
             weight=_one("weight", self.weight),
-            missing=_several(self.missing),
+            missing=_gaps(self.missing),
             skip=_several(self.skip),
         )
 
@@ -67,7 +68,7 @@ class Options:
         """The options that are not left at their defaults, as `load` takes them."""
         given = {}
         for option in fields(self):
-            value = vars(self)[option.name]
+            value = getattr(self, option.name)
             if value is not option.default and value != ():
                 given[option.name] = list(value) if isinstance(value, tuple) else value
         return given
@@ -105,7 +106,11 @@ class Options:
         return [*self.spelled(), *self.set_aside(), *self.numbers(), *_names(self.target)]
 
     def skips(self, row: object) -> bool:
-        return str(row) in map(str, listed(self.skip))
+        return str(row) in self._skipped
+
+    @cached_property
+    def _skipped(self) -> frozenset[str]:
+        return frozenset(map(str, listed(self.skip)))
 
     def over(self, declared: "Options") -> "Options":
         """These options, with what a source declares of its own columns wherever they leave it open."""
@@ -131,6 +136,13 @@ class Options:
 def _several(given: object) -> tuple[Any, ...]:
     """They are read more than once, which would exhaust a generator."""
     return () if given is None or given is False else tuple(listed(given))
+
+
+def _gaps(given: object) -> tuple[Any, ...]:
+    """{"age": [999]} becomes "age=999", which is how a flag or a control says it."""
+    if isinstance(given, Mapping):
+        return tuple(f"{name}={value}" for name, values in given.items() for value in listed(values))
+    return _several(given)
 
 
 def _one(option: str, given: Any) -> Any:

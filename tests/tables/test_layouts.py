@@ -261,3 +261,54 @@ def test_no_header_and_the_class_first(name):
     text = frame.iloc[:, ::-1].to_csv(header=False, index=False)
     assert choices(dt.load, text)[0] == {"target": "A1"}
     assert dt.load(text, target="A1").classes == dt.load(frame.to_csv(header=False, index=False)).classes
+
+
+def made_up(names, rows, separator, *, numeric):
+    """A header and rows that depend only on their positions."""
+    lines = [separator.join(names)]
+    for row in range(rows):
+        cells = [f"{row * 7 % 3001}.5" if numeric else name[0] + "pqr"[row * row % 5 % 3] for name in names]
+        lines.append(separator.join([*cells[:-1], "yes" if row % 3 else "no"]))
+    return lines
+
+
+@pytest.mark.parametrize("numeric", [False, True])
+@pytest.mark.parametrize("second", [["aa", "bb", "y"], ["cc", "dd", "ee", "z"]], ids=["same", "other"])
+@pytest.mark.parametrize(
+    ("sizes", "separator", "between"),
+    [
+        ((10, 10), " ", ["", "Test data"]),
+        ((150, 10), " ", [""]),
+        ((150, 10), ",", [""]),
+        ((10, 2500), "\t", ["", "Test data"]),
+        ((2500, 10), ",", [",,"]),
+    ],
+)
+def test_a_second_table_is_found_however_far_down(sizes, separator, between, second, numeric):
+    upper = made_up(["aa", "bb", "y"], sizes[0], separator, numeric=numeric)
+    lower = made_up(second, sizes[1], separator, numeric=numeric)
+    text = "\n".join([*upper, *between, *lower])
+    assert choices(dt.load, text)[:2] == [{"part": 1}, {"part": 2}]
+    for part, lines in enumerate((upper, lower), start=1):
+        assert cells(dt.load(text, part=part)) == cells(dt.load("\n".join(lines)))
+
+
+def test_a_cell_below_skipped_lines_is_named_by_its_line_in_the_file():
+    lower = ["size,z", "1.5,p", "2.5,q", "4.5,p", "7.5,q", "3.5,p"]
+    text = "\n".join([*made_up(["aa", "bb", "y"], 150, ",", numeric=False), "", *lower, "2.O,q"])
+    with pytest.raises(dt.TableError, match="row 159"):
+        dt.load(text, skip=range(1, 153))
+
+
+@pytest.mark.parametrize("rows", [20, 2500])
+def test_a_long_preamble_may_be_skipped(rows):
+    table = made_up(["aa", "bb", "y"], rows, ",", numeric=True)
+    preamble = [f"setting {line},{line},on" for line in range(120)]
+    assert cells(dt.load("\n".join([*preamble, *table]), skip=range(1, 121))) == cells(
+        dt.load("\n".join(table))
+    )
+
+
+def test_a_long_table_with_blank_lines_is_one_table():
+    table = made_up(["aa", "bb", "y"], 2500, ",", numeric=False)
+    assert cells(dt.load("\n\n".join(table))) == cells(dt.load("\n".join(table)))

@@ -91,11 +91,60 @@ def test_a_train_is_also_a_way_to_travel():
     assert dt.load("way,late\ntrain,yes\nbus,no\ntest,no\ntrain,yes\n").features == ["way"]
 
 
-def test_a_number_that_may_stand_for_a_gap_is_asked_about():
-    text = "a,y\n1.5,p\n-999,q\n2.5,p\n"
-    gap, number = (cells(dt.load(text, **choice))["a"] for choice in choices(dt.load, text))
-    assert (gap, number) == ([1.5, None, 2.5], [1.5, -999, 2.5])
-    assert cells(dt.load(text.replace("1.5", "-1.5")))["a"] == [-1.5, -999, 2.5]
+AGES = [23, 31, 38, 44, 47, 52, 58, 61]
+
+
+def one_column(numbers):
+    return "age,y\n" + "".join(f"{number},{'pq'[row % 2]}\n" for row, number in enumerate(numbers))
+
+
+@pytest.mark.parametrize(
+    ("gap", "others"),
+    [
+        *((gap, AGES) for gap in (-1, -9, -99, -999, -99999, 999, 9999, 999.9, -99.9)),
+        (-999, [-12.5, 3, 30.5]),
+        (99, [1, 5, 2, 5, 3]),
+    ],
+)
+def test_a_number_that_may_stand_for_a_gap_is_asked_about(gap, others):
+    text = one_column([*others, gap, gap])
+    as_gap, as_number = (cells(dt.load(text, **choice))["age"] for choice in choices(dt.load, text))
+    assert as_gap == [*others, None, None]
+    assert as_number == [*others, gap, gap]
+
+
+@pytest.mark.parametrize(
+    "numbers",
+    [[*AGES, 99, 99], [199, 499, 999], [-1, 0, 1, -1, 2], [*AGES, -1], [-99, -40, 12], [0, 99, 0, 99]],
+    ids=str,
+)
+def test_nines_that_are_like_their_column_are_numbers(numbers):
+    assert cells(dt.load(one_column(numbers)))["age"] == numbers
+
+
+MARKS = "effort,mark,rest,y\n1,99,2,p\n99,72,99,q\n5,85,1,p\n2,99,4,q\n"
+
+
+def test_a_gap_in_some_columns_stays_a_number_in_another():
+    as_gaps, as_numbers = choices(dt.load, MARKS)
+    assert as_numbers == {"numeric": ["effort", "rest"]}
+    assert cells(dt.load(MARKS, **as_gaps)) == {
+        "effort": [1, None, 5, 2],
+        "mark": [99, 72, 85, 99],
+        "rest": [2, None, 1, 4],
+        "y": ["p", "q", "p", "q"],
+    }
+
+
+def test_gaps_may_be_given_column_by_column():
+    table = cells(dt.load(MARKS, missing={"effort": 99, "rest": [99, 1]}))
+    assert (table["mark"], table["rest"]) == ([99, 72, 85, 99], [2, None, None, 4])
+    with pytest.raises(dt.TableError, match='Did you mean "effort"'):
+        dt.load(MARKS, missing={"efort": 99})
+
+
+def test_a_gap_may_be_spelled_with_an_equals_sign():
+    assert cells(dt.load("a,y\nx=0,p\nu,q\nv,p\nu,p\n", missing=["x=0"]))["a"] == [None, "u", "v", "u"]
 
 
 def test_postcodes_are_asked_about():

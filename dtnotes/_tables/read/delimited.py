@@ -1,14 +1,13 @@
 """CSV and its relatives.
 
 A short file is read whole. A long one is read in blocks, each turned into arrays before the next, so that
-its cells never stand in memory as strings all at once.
+its cells never stand in memory as strings all at once, unless it seems to hold a second table.
 """
 
 import csv
 import io
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
@@ -20,7 +19,7 @@ from numpy.typing import NDArray
 from dtnotes._tables.cells import Coder, coded_column
 from dtnotes._tables.column import Column, Name
 from dtnotes._tables.limits import check_shape
-from dtnotes._tables.names import find
+from dtnotes._tables.names import find, listed
 from dtnotes._tables.numerals import DecimalMark, decimal_mark
 from dtnotes._tables.raw import RawTable
 
@@ -28,9 +27,10 @@ from .file import File, Format
 from .grid import read_grid
 from .header import HEAD
 from .separators import find_separator, with_narrow_separators
-from .surroundings import WHOLE, Body, CellGrid
+from .surroundings import Body, CellGrid, may_hold_two_tables
 
-_ROWS_IN_A_BLOCK = 500
+_SHORT = 2000  # lines
+_ROWS_IN_A_BLOCK = 200
 _CHARACTERS_IN_A_BLOCK = 2**18
 _GAPS_AMONG_NUMBERS = frozenset({"", "?", "NaN", "nan", "NA", "N/A", "None", "null", "NULL"})
 
@@ -41,13 +41,25 @@ def _read(file: File) -> RawTable:
         width = 1 + max((line.count(separator) for line in file.sample), default=0)
         check_shape(text.count("\n") - HEAD, width, file.source)
     records = chain.from_iterable(_blocks(text, separator, file))
-    head = list(islice(records, WHOLE + 1))
+    head = list(islice(records, _SHORT + 1))
     mark = file.options.decimal or decimal_mark(head[:HEAD], separator)
-    if len(head) <= WHOLE or file.options.transpose:
+    may_start_far_down = 2 * len(listed(file.options.skip)) > HEAD
+    needs_every_row = len(head) <= _SHORT or file.options.transpose or may_start_far_down
+    if needs_every_row or _may_hold_two_tables(head, text, separator, file):
         grid = CellGrid([*head, *records], mark)
     else:
         grid = CellGrid(head, mark, rest=partial(_body, text, separator, head, mark, file))
     return replace(read_grid(grid, file), semicolons=separator == ";")
+
+
+def _may_hold_two_tables(head: Sequence[Sequence[str]], text: str, separator: str, file: File) -> bool:
+    """Most files have no blank line or caption below their first rows, and are spared a second reading."""
+    mark = re.escape(separator)
+    lone_cell = re.compile(rf"\n[^{mark}\n]*+[{mark} ]*+\n[^\n]")
+    below_the_titles = sum(map(len, file.sample))
+    if lone_cell.search(text, below_the_titles):
+        return may_hold_two_tables(chain.from_iterable(_blocks(text, separator, file)))
+    return may_hold_two_tables(head[:HEAD])
 
 
 def _rows(file: File) -> list[list[str]]:
@@ -100,32 +112,33 @@ def _blocks(text: str, separator: str, file: File, start: int = 0) -> Iterator[l
         yield block
 
 
-class _NotANumberError(Exception):
-    """A column that began with measurements holds something else further down."""
+class _NotNumbersError(Exception):
+    """The columns at these positions began with measurements, and hold something else further down."""
+
+    def __init__(self, positions: set[int]) -> None:
+        self.positions = positions
 
 
 class _Measurements:
     """Collects a column of numbers that seldom recur, which coding would not make any smaller."""
 
-    def __init__(self, position: int, mark: DecimalMark | None) -> None:
-        self._position = position
+    def __init__(self, mark: DecimalMark | None) -> None:
         self._mark = mark
         self._blocks: list[NDArray[np.float64]] = []
 
     def add(self, cells: Sequence[str]) -> None:
-        joined = "\0".join(cells)
-        if "_" in joined or (self._mark != "." and "." in joined):  # float() would accept these
-            raise _NotANumberError(self._position)
+        """Raises a ValueError for a cell that is neither a plain number nor a gap."""
+        joined = "".join(cells)
+        if "_" in joined or (self._mark != "." and "." in joined):
+            raise ValueError  # Python would take these for numbers
         if self._mark == ",":
-            cells = joined.replace(",", ".").split("\0")
-        with suppress(ValueError):
-            self._blocks.append(np.fromiter(map(float, cells), np.float64, len(cells)))
-            return
-        with_gaps = ["nan" if cell in _GAPS_AMONG_NUMBERS else cell for cell in cells]
+            cells = [cell.replace(",", ".") for cell in cells]
         try:
-            self._blocks.append(np.fromiter(map(float, with_gaps), np.float64, len(cells)))
+            numbers = np.array(cells, dtype=np.float64)
         except ValueError:
-            raise _NotANumberError(self._position) from None
+            with_gaps = ["nan" if cell in _GAPS_AMONG_NUMBERS else cell for cell in cells]
+            numbers = np.array(with_gaps, dtype=np.float64)
+        self._blocks.append(numbers)
 
     def column(self) -> Column:
         return Column("", "numeric", np.concatenate(self._blocks))
@@ -162,12 +175,12 @@ def _body(
         if find(name, spelled) is None and _starts_with_measurements(head[start:], position, mark)
     }
     while True:
-        collectors = [_Measurements(at, mark) if at in measured else _Texts() for at in range(len(names))]
+        collectors = [_Measurements(mark) if at in measured else _Texts() for at in range(len(names))]
         try:
             return _collected(_blocks(text, separator, file, start), collectors, file)
-        except _NotANumberError as error:
+        except _NotNumbersError as error:
             # Read as text, the cell can be understood or pointed out.
-            measured.remove(error.args[0])
+            measured -= error.positions
 
 
 def _collected(
@@ -182,8 +195,14 @@ def _collected(
         collectors += [_Texts(rows_done) for _ in range(width - len(collectors))]
         if widths[-1].min() < width:
             block = [row + [""] * (width - len(row)) for row in block]
-        for collector, cells in zip(collectors, zip(*block, strict=True), strict=True):
-            collector.add(cells)
+        not_numbers = set()
+        for position, cells in enumerate(zip(*block, strict=True)):
+            try:
+                collectors[position].add(cells)
+            except ValueError:
+                not_numbers.add(position)
+        if not_numbers:
+            raise _NotNumbersError(not_numbers)
         rows_done += len(block)
     return [collector.column() for collector in collectors], np.concatenate(widths)
 

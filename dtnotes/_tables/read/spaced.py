@@ -49,12 +49,13 @@ def _mended(grid: CellGrid, file: File) -> CellGrid:
     last_above = lines[above[-1]] if above else []
     words_by_row = [lines[at] for at in body]
     if _is_readable(grid, file):
-        is_lined_up = bool(above) and re.search(r"\S(\t| {2})", file.top.split("\n")[above[-1]].strip())
+        header_line = file.text.split("\n")[grid.line(above[-1]) - 1] if above else ""
+        is_lined_up = re.search(r"\S(\t| {2})", header_line.strip())
         fits = len(last_above) == len(words_by_row[0])
         if is_lined_up or not fits or not may_lack_a_corner(last_above, words_by_row):
             return grid
 
-    values = _joined_values(words_by_row, last_above, body, file)
+    values = _joined_values(words_by_row, last_above, list(map(grid.line, body)), file)
     if values is None:
         return grid
     rows = list(grid.rows)
@@ -62,7 +63,7 @@ def _mended(grid: CellGrid, file: File) -> CellGrid:
         rows[at] = cells
     if any(lines[at][-1].endswith(_SENTENCE_END) or lines[at][0].isdecimal() for at in below):
         for at in below:
-            file.notes.add(say("tables.skipped", row=at + 1, text=excerpt(" ".join(lines[at]))))
+            file.notes.add(say("tables.skipped", row=grid.line(at), text=excerpt(" ".join(lines[at]))))
             rows[at] = []
     if not above:
         return replace(grid, rows=rows)
@@ -113,7 +114,7 @@ def _parts(lines: dict[int, Words]) -> tuple[list[int], list[int], list[int]]:
 
 
 def _joined_values(
-    rows: Sequence[Words], header: Words, at: Sequence[int], file: File
+    rows: Sequence[Words], header: Words, lines: Sequence[int], file: File
 ) -> Sequence[Words] | None:
     """The rows with one number of cells each, or None if it is likelier that some row lacks a cell."""
     if {len(row) for row in rows} != {len(header)}:
@@ -135,8 +136,9 @@ def _joined_values(
         if narrowed == choices and may_lack_cells:
             return None
         if narrowed == choices:
-            line, (one, other, *_) = next(pair for pair in zip(at, choices, strict=True) if len(pair[1]) > 1)
-            raise file.error("two_cuts", row=line + 1, one=" | ".join(one), other=" | ".join(other))
+            doubtful = next(at for at, cuts in enumerate(choices) if len(cuts) > 1)
+            one, other, *_ = choices[doubtful]
+            raise file.error("two_cuts", row=lines[doubtful], one=" | ".join(one), other=" | ".join(other))
         choices = narrowed
     joined = [each[0] for each in choices]
     if may_lack_cells and _variety(joined) > _variety(as_wide_as_header):
@@ -207,7 +209,7 @@ def _read(file: File) -> RawTable:
     rows = _rows(file)
     grid = CellGrid(rows, decimal_mark(rows[:HEAD], " "), ruled=bool(_RULE.search(file.text)))
     grid = table_alone(grid, file)
-    if len(rows) <= 3 * HEAD and not file.options.transpose:
+    if len(grid.rows) <= 3 * HEAD and not file.options.transpose:
         grid = _mended(grid, file)
     return read_grid(grid, file)
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import takewhile, zip_longest
+from itertools import chain, islice, pairwise, takewhile, zip_longest
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -18,13 +18,11 @@ from dtnotes._tables.errors import Choice
 from dtnotes._tables.numerals import DecimalMark
 
 from .file import File
-from .header import HEAD, SURE, captions, odds_of_data, stands_out
+from .header import HEAD, SURE, all_numbers, captions, odds_of_data, stands_out
 
 # Columns with no names yet, padded to one length, and how many cells each row had before that.
 Body: TypeAlias = tuple[Sequence[Column], NDArray[np.intp]]
 
-# A file of up to so many lines is looked at whole, for captions and for a second table.
-WHOLE = 2000
 _MOST_BETWEEN = 6  # lines between two tables
 _KIND = re.compile(
     r"<[a-z0-9]+>|\(?(categor(y|ical)|continuous|discrete|nominal|ordinal|binary|numeric(al)?|class"
@@ -63,6 +61,16 @@ class CellGrid:
         blank = set(positions)
         return replace(self, rows=[[] if at in blank else row for at, row in enumerate(self.rows)])
 
+    def trimmed(self) -> "CellGrid":
+        """Without the rows at its top and bottom that have no cells, so that `head` is the table's own."""
+        kept = [at for at, row in enumerate(self.rows) if len(row)]
+        if self.rest or not kept:
+            return self
+        start, stop = kept[0], kept[-1] + 1
+        lines = self.lines or range(1, len(self.rows) + 1)
+        top = None if self.top is None else self.top - start
+        return replace(self, rows=self.rows[start:stop], lines=lines[start:stop], top=top)
+
 
 def text_of(cell: object) -> str:
     return "" if is_null(cell) else clean(str(cell))
@@ -77,7 +85,8 @@ def table_alone(grid: CellGrid, file: File) -> CellGrid:
         if grid.top is not None:
             grid = replace(grid, top=next((at for at, row in enumerate(grid.rows) if len(row)), 0))
     if not grid.typed:
-        grid = _with_captions_set_aside(_with_one_table(grid, file), file)
+        grid = _with_one_table(grid.trimmed(), file)
+        grid = _with_captions_set_aside(grid.trimmed(), file)
         grid = _without_line_of_kinds(grid, file)
     return replace(grid, is_alone=True)
 
@@ -109,8 +118,9 @@ def _with_captions_set_aside(grid: CellGrid, file: File) -> CellGrid:
 
 def _with_one_table(grid: CellGrid, file: File) -> CellGrid:
     """Where another header follows a blank line or a caption, ask which table is meant."""
-    is_short = grid.rest is None and len(grid.rows) <= WHOLE
-    rows = [[cell.strip() for cell in row if cell.strip()] for row in grid.rows] if is_short else []
+    rows = []
+    if grid.rest is None and may_hold_two_tables(grid.rows):
+        rows = [_filled(row) for row in grid.rows]
     spans = _tables_in(rows)
     if len(spans) < 2:
         file.chosen_table([1])
@@ -127,6 +137,33 @@ def _with_one_table(grid: CellGrid, file: File) -> CellGrid:
     chosen = spans[file.chosen_table([grid.line(span.start) for span in spans], as_one)]
     file.notes.add(say("tables.table_read", row=grid.line(chosen.start)))
     return grid.without(at for at in range(len(rows)) if at not in chosen)
+
+
+def _filled(row: Sequence[str]) -> list[str]:
+    return list(filter(None, map(str.strip, row)))
+
+
+def may_hold_two_tables(rows: Iterable[Sequence[str]]) -> bool:
+    """Whether a line that could be a header comes after one of another length, some way down.
+
+    It is a quick test, which keeps no rows but the first. `_tables_in` then decides.
+    """
+    later = map(_filled, rows)
+    head = list(islice(later, HEAD))
+    if len(_tables_in(head)) > 1:
+        return True
+    full = [row for row in head if len(row) > 1]
+    headings = {cell for row in full[:_MOST_BETWEEN] for cell in row}
+    values = {cell for row in full[_MOST_BETWEEN:] for cell in row}
+    headings -= values
+    for above, row in pairwise(chain(head[-_MOST_BETWEEN:], later)):
+        if len(row) < 2 or len(row) == len(above):
+            continue
+        is_like_the_first = 2 * len(headings.intersection(row)) > len(row)
+        is_new = values.isdisjoint(row) and not any(all_numbers([cell]) for cell in row)
+        if is_like_the_first or is_new:
+            return True
+    return False
 
 
 def _tables_in(rows: Sequence[Sequence[str]]) -> list[range]:
@@ -169,7 +206,7 @@ def _is_header(rows: Sequence[Sequence[str]], at: int, top: int) -> bool:
     if 2 * len(set(row) & set(rows[top])) > len(row) and row not in earlier:
         return odds_of_data(rows[top], earlier) < 1 / SURE
     is_new = not set(row) & {cell for each in earlier for cell in each}
-    is_set_apart = len(rows[at - 1]) <= 1
+    is_set_apart = any(len(each) <= 1 for each in rows[at - 2 : at])  # a caption may have several words
     return is_new and is_set_apart and stands_out(row, below)
 
 

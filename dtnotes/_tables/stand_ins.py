@@ -1,0 +1,81 @@
+"""Numbers that measure nothing: postcodes, and the likes of -999 that stand for a gap."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from dtnotes._messages import say
+
+from .column import Column, Name, Value
+from .errors import TableError
+from .kinds import emptied
+from .names import find, listed, names_postcodes
+from .raw import RawTable
+
+_IN_ONE_COLUMN = re.compile(r"(?P<name>.*[^<>=!])=(?P<value>[^=]+)")
+_NINES = re.compile(r"-?99+(\.9)?")
+# A row of nines stands apart if it is so many times any other number on its side of zero.
+_TIMES_THE_NEXT = 8
+# These are everyday numbers, so they stand apart only below many numbers that are all far from zero.
+_SMALL_STAND_INS = (-1, -9)
+_MANY_NUMBERS = 8
+_FAR_FROM_ZERO = 10
+
+
+def with_gaps(table: RawTable, missing: object) -> RawTable:
+    """The table with a gap for each value of the option `missing`. "age=999" is 999 in age alone."""
+    gaps = {name: listed(missing) for name in table.names}
+    for entry in listed(missing):
+        in_one_column = _IN_ONE_COLUMN.fullmatch(str(entry))
+        if not in_one_column or any(entry in column.values for column in table.columns):
+            continue
+        # A second file, of rows to test on, need not have every column of the first.
+        if find(in_one_column["name"], table.names) is not None or not table.has_known_roles:
+            gaps[table.named(in_one_column["name"])].append(in_one_column["value"])
+    return replace(table, columns=tuple(emptied(column, gaps[column.name]) for column in table.columns))
+
+
+def ask_about_stand_ins(table: RawTable, measured: Sequence[Column]) -> None:
+    """`measured` are the numeric features whose kind nobody has stated."""
+    for column in measured:
+        if table.headed and names_postcodes(column.name):
+            question = say("ask.postcodes", source=table.source, column=column.name)
+            raise TableError(question, [{"categorical": [column.name]}, {"numeric": [column.name]}])
+    suspects = {column.name: _stand_ins(column) for column in measured}
+    for name, values in suspects.items():
+        for value in values:
+            alike = [each for each in suspects if value in suspects[each]]
+            question = say("ask.number_for_a_gap", source=table.source, column=name, value=value)
+            raise TableError(question, [{"missing": _as_gaps(value, alike, table)}, {"numeric": alike}])
+
+
+def _stand_ins(column: Column) -> list[float]:
+    """Those of a column's two extremes that look like a code for a gap."""
+    numbers = column.cells[column.known()]
+    if not len(numbers):
+        return []
+    found = []
+    for extreme in (numbers.min(), numbers.max()):
+        spelling = f"{extreme:.15g}"
+        if _NINES.fullmatch(spelling):
+            others = np.unique(numbers[numbers != extreme])
+            stands_apart = len(others) > 1 and (others / extreme).max() <= 1 / _TIMES_THE_NEXT
+        elif extreme in _SMALL_STAND_INS:
+            others = np.unique(numbers[numbers != extreme])
+            recurs = np.count_nonzero(numbers == extreme) > 1
+            stands_apart = recurs and len(others) >= _MANY_NUMBERS and others[0] >= _FAR_FROM_ZERO
+        else:
+            stands_apart = False
+        if stands_apart:
+            found.append(int(extreme) if extreme.is_integer() else float(extreme))
+    return found
+
+
+def _as_gaps(value: float, columns: Sequence[Name], table: RawTable) -> list[Value]:
+    """What `missing` must list to empty `value` in these columns, and to leave it in any other."""
+    for other in table.columns:
+        if other.name not in columns and (emptied(other, [value]).known() != other.known()).any():
+            return [f"{name}={value}" for name in columns]
+    return [value]
