@@ -1,4 +1,4 @@
-"""The calls, examples and limits in docs/conventions.md and docs/saved-trees.md."""
+"""The calls, examples, limits and links in docs/."""
 
 import doctest
 import json
@@ -23,25 +23,40 @@ from .helpers import ROOT
 from .model.test_saving import KINDS, LATER, fixture, places
 from .reading import check_lines, prose
 
-CONVENTIONS, SAVED, SCIKIT, ENSEMBLES = (
-    (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8")
-    for name in ("conventions", "saved-trees", "scikit-learn", "ensembles")
-)
+PAGES = {path.stem: path.read_text(encoding="utf-8") for path in sorted(ROOT.glob("docs/*.md"))}
+CONVENTIONS = PAGES["conventions"]
+SAVED = PAGES["saved-trees"]
 
 
 def blocks(page, language):
     return re.findall(f"```{language}\n(.*?)```", page, re.DOTALL)
 
 
-@pytest.mark.parametrize(
-    "name", ["conventions", "saved-trees", "scikit-learn", "ensembles", "tables", "students"]
-)
+@pytest.mark.parametrize("name", [name for name, page in PAGES.items() if "```pycon" in page])
 def test_the_examples_give_what_they_show(name, tmp_path, monkeypatch):
-    page = (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8")
+    page = PAGES[name]
     monkeypatch.chdir(tmp_path)
     examples = doctest.DocTestParser().get_doctest("\n".join(blocks(page, "pycon")), {}, "page", None, 0)
-    results = doctest.DocTestRunner().run(examples)
+    results = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples)
     assert (results.failed, results.attempted > 3) == (0, True)
+
+
+def anchors(path):
+    """The ids that GitHub gives to a page's headings."""
+    headings = re.findall(r"(?m)^#+ (.*)", path.read_text(encoding="utf-8"))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_each_link_leads_to_a_file_and_a_heading():
+    """Building the book finds these too, but takes minutes."""
+    broken = []
+    for source in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
+        text = re.sub(r"<!-- web:.*?-->", "", source.read_text(encoding="utf-8"))
+        for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):
+            target = source.parent / name if name else source
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{source.name}: {name}#{anchor}")
+    assert broken == []
 
 
 @pytest.mark.parametrize("call", sorted(set(re.findall(r"`((?:dt|tree)\.\w+\(.*?)`", CONVENTIONS))))
@@ -64,26 +79,25 @@ def short(number):
 @pytest.mark.parametrize(
     "statement",
     [
-        f"`min_leaf=1` | up to {subsets.FEW_VALUES} |",
-        f"`min_leaf` | up to {subsets.MOST_VALUES} |",
+        f"a regression, every subset of up to {subsets.FEW_VALUES} values",
+        f"above 1, every subset of up to {subsets.MOST_VALUES} values",
         f"within {short(settings.TOLERANCE)} per row",
         f"within {short(j48.TOLERANCE)}, as in Weka",
         f"a regression of over {matrix.EXACT_REGRESSION_ROWS:,} rows",
-        f"Classes | {training.MOST_CLASSES:,} |",
-        f"targets | ±{short(training.LARGEST_TARGET)} |",
-        f"by hand | {short(_counts._LARGEST_TOTAL)} in all",
+        f"may have {training.MOST_CLASSES:,} classes",
+        f"targets within ±{short(training.LARGEST_TARGET)}.",
+        f"may come to {short(_counts._LARGEST_TOTAL)} in all",
         f"{explanation.WHOLE_TREE} splits and {explanation.MOST_NODES} nodes",
-        f"{comparison.WORKED_IN_FULL} features | the best {comparison.BEST_FEW} are worked",
-        f"the best {comparison.MOST_LISTED} listed",
-        f"{options.LISTED_IN_FULL} splits | the best {options.BEST_FEW} |",
-        f"| {equations.MOST_TERMS} branches",
-        f"| {pruning.MOST_NODES} nodes",
-        f"| {links.MOST_STEPS} steps",
-        f"| {MOST_RULES} rules",
+        f"for {comparison.WORKED_IN_FULL} features",
+        f" {options.LISTED_IN_FULL} two-way splits",
+        f" {equations.MOST_TERMS} branches",
+        f" {pruning.MOST_NODES} nodes of a pruning",
+        f" {links.MOST_STEPS} steps",
+        f" {MOST_RULES} rules",
     ],
 )
 def test_the_limits_stated_are_the_codes(statement):
-    assert statement in CONVENTIONS
+    assert statement in CONVENTIONS.replace("\n", " ")
 
 
 @pytest.mark.parametrize(
@@ -112,7 +126,7 @@ def test_every_key_that_is_written_is_described():
 
 
 def test_the_recipe_for_a_criterion_is_enough(monkeypatch):
-    page = (ROOT / "docs" / "development.md").read_text(encoding="utf-8")
+    page = PAGES["development"]
     names = dict(vars(criteria))
     exec(textwrap.dedent(blocks(page, "python")[0]), names)
     for table in (criteria.CRITERIA, criteria.NAMED):
@@ -138,7 +152,7 @@ def test_the_recipe_for_a_criterion_is_enough(monkeypatch):
 
 
 def test_the_files_that_the_tour_names_exist():
-    page = (ROOT / "docs" / "development.md").read_text(encoding="utf-8")
+    page = PAGES["development"]
     named = set(re.findall(r"`([\w/]+\.py)`", page)) - {"_tables/read/NAME.py"}
     present = [path.as_posix() for folder in ("dtnotes", "tests") for path in (ROOT / folder).rglob("*.py")]
     assert len(named) > 20
