@@ -6,7 +6,6 @@ import sys
 import warnings
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext, suppress
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -29,12 +28,13 @@ from dtnotes._solution import (
 from dtnotes._solution.algorithms import chosen_algorithm
 from dtnotes._solution.choices import with_flags
 from dtnotes._solution.contents import is_short
-from dtnotes._solution.formats import is_unedited, parts
+from dtnotes._solution.formats import parts
 from dtnotes._solution.nested import parsed_tree
 from dtnotes._solution.parameters import COMMAND_LINE, SWITCH, TREES, Parameter
 from dtnotes._solution.recipe import for_learner
 from dtnotes._solution.typed_parts import parsed_trees
-from dtnotes._support.files import expanded, write_atomically
+from dtnotes._support.files import expanded
+from dtnotes._support.keeping import write_sealed
 from dtnotes._tables import TableError
 from dtnotes._tables.limits import read_within_limit
 from dtnotes._tables.loading import Upload
@@ -67,7 +67,8 @@ def _flag(parameter: Parameter) -> Flag:
     flag.section = "options" if parameter.stage == "writing" else parameter.stage
     if parameter.stage == "growing":
         takers = [name for name in ALGORITHMS if for_learner(parameter, name)]
-        flag.remark = say("help_solve.only_for", algorithms=takers) if takers else ""
+        if takers:
+            flag.remark = say("help_solve.only_for", algorithms=takers)
     return flag
 
 
@@ -89,29 +90,50 @@ def command(file: str | None, output: str | None, language: str, full: bool | No
         given = _given(flags)
         if file is None and chosen_algorithm(given) is None:
             raise _refusal("no_file")
-        lists_of_trees = [name for name in given if PARAMETERS[name].kind is TREES]
-        files = (file, flags["validation"], flags["tree"], *(flags[name] for name in lists_of_trees))
-        inputs = [name for name in files if name is not None]
-        if inputs.count("-") > 1:
-            raise _refusal("one_standard_input")
+        inputs = _input_files(file, flags)
         if output is not None:
             _check_output(expanded(output), inputs)
-        if "validation" in given:
-            given["validation"] = _source(given["validation"])
-        if "tree" in given:
-            given["tree"] = _tree_in(given["tree"])
-        for name in lists_of_trees:
-            given[name] = parsed_trees(_text_in(given[name]))
+        given = _with_files_read(given)
         solution = _solved(None if file is None else _source(file), given)
-        full = is_short(solution) if full is None else full
-        news = _print(solution, full) if output is None else _write(solution, full, expanded(output))
-        advice = (message_of(each.message) for each in caught if isinstance(each.message, Warning))
-        warned = (say("solve.warning", warning=each) for each in advice)
-        for line in dict.fromkeys(str(COMMAND_LINE.words(each)) for each in (*warned, *news)):
-            click.echo(line, err=True)
+        if full is None:
+            full = is_short(solution)
+        if output is None:
+            news = _print(solution, full)
+        else:
+            news = _write(solution, full, expanded(output))
+        _tell(caught, news)
 
 
 command.params += map(_flag, PARAMETERS.values())
+
+
+def _input_files(table: str | None, flags: Mapping[str, Any]) -> list[str]:
+    names = [table, flags["validation"], flags["tree"]]
+    names += [flags[name] for name, parameter in PARAMETERS.items() if parameter.kind is TREES]
+    if names.count("-") > 1:
+        raise _refusal("one_standard_input")
+    return [name for name in names if name is not None]
+
+
+def _with_files_read(given: Mapping[str, Any]) -> dict[str, Any]:
+    """The values, with what each file holds in place of its name."""
+    read = dict(given)
+    for name, file in given.items():
+        if name == "validation":
+            read[name] = _source(file)
+        elif name == "tree":
+            read[name] = _tree_in(file)
+        elif PARAMETERS[name].kind is TREES:
+            read[name] = parsed_trees(_text_in(file))
+    return read
+
+
+def _tell(caught: Sequence[warnings.WarningMessage], news: Sequence[object]) -> None:
+    """Each warning once, and then the news, on standard error."""
+    advice = [message_of(each.message) for each in caught if isinstance(each.message, Warning)]
+    messages = [*(say("solve.warning", warning=each) for each in advice), *news]
+    for line in dict.fromkeys(str(COMMAND_LINE.words(each)) for each in messages):
+        click.echo(line, err=True)
 
 
 def _solved(source: str | Upload | None, given: Mapping[str, Any]) -> Solution:
@@ -155,7 +177,8 @@ def _check_output(path: Path, inputs: Sequence[str]) -> None:
         read = [Path(os.path.expanduser(name)) for name in inputs]  # noqa: PTH111
         states = [each.stat() for each in read if each.exists()]
         with suppress(OSError):  # standard input need not be a file
-            states += [os.fstat(sys.stdin.fileno())] if "-" in inputs else []
+            if "-" in inputs:
+                states.append(os.fstat(sys.stdin.fileno()))
         if any(os.path.samestat(path.stat(), each) for each in states):
             raise _refusal("is_input", path=path)
     if path.suffix.lower() not in FORMATS:
@@ -173,23 +196,16 @@ def _print(solution: Solution, full: bool) -> list[object]:
     else:
         sys.stdout.write(text_page(solution.title, parts(solution, full), terminal))
     sys.stdout.flush()
-    unspellable = say("solve.warning", warning=say("solve.unspellable", encoding=sys.stdout.encoding))
-    return [unspellable] * terminal.used_codes
+    if not terminal.used_codes:
+        return []
+    return [say("solve.warning", warning=say("solve.unspellable", encoding=sys.stdout.encoding))]
 
 
 def _write(solution: Solution, full: bool, path: Path) -> list[object]:
     """Write the solution, and keep any other work that is in its place. Gives what the user must be told."""
-    content, news = document(solution, path.suffix.lower(), full=full), list[object]()
-    before = path.read_bytes() if path.exists() else b""
-    if before.strip() and not is_unedited(before):
-        news.append(say("solve.kept", path=path, kept=_keep(before, path)))
-    write_atomically(path, content)
-    return [*news, say("solve.wrote", path=path)]
-
-
-def _keep(content: bytes, path: Path) -> Path:
-    """Write `content` beside `path`, as name.edited.suffix or the next such name that is free."""
-    names = (f"{path.stem}.edited{f'-{number}' * (number > 1)}{path.suffix}" for number in count(1))
-    kept = next(each for each in map(path.with_name, names) if not os.path.lexists(each))
-    write_atomically(kept, content, like=path)
-    return kept
+    kept = write_sealed(path, document(solution, path.suffix.lower(), full=full))
+    news: list[object] = []
+    if kept is not None:
+        news.append(say("solve.kept", path=path, kept=kept))
+    news.append(say("solve.wrote", path=path))
+    return news

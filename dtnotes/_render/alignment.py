@@ -14,8 +14,10 @@ ROW_END = r"\\[0.2em]"
 EQUATION_END = r"\\[0.7em]"
 
 # What stands before the rest of a line that was broken, and how wide that is.
-_TEXT_INDENT, _INDENT_CHARACTERS = "   ", 4
-_TEX_INDENT, _INDENT_EMS = r"\qquad {}", 2
+_TEXT_INDENT = "   "
+_INDENT_CHARACTERS = 4
+TEX_INDENT = r"\qquad {}"
+_INDENT_EMS = 2
 
 Measured = tuple[str, float]  # a term, and its width
 
@@ -37,11 +39,11 @@ class EquationRow:
 def _terms(line: Line, tex: bool) -> list[str]:
     """A line, in the parts between which it may be broken."""
     if isinstance(line.formula, Math):
-        first, *rest = [line.formula.tex if tex else str(line.formula)]
+        terms = [line.formula.tex if tex else str(line.formula)]
     else:
-        first, *rest = line.formula.terms(tex)
+        terms = list(line.formula.terms(tex))
     relation = r"\approx" if tex and line.relation == "≈" else line.relation
-    return [f"{relation} {first}", *rest]
+    return [f"{relation} {terms[0]}", *terms[1:]]
 
 
 def _filled(
@@ -125,7 +127,7 @@ def aligned_rows(equations: Sequence[Equation], width: float | None = None) -> l
         room = width - max(ems(equation.symbol.tex) for equation in equations)
     blocks = []
     for equation in equations:
-        rows = [f"&{row.written(_TEX_INDENT)}" for row in _tex_rows(equation, room)]
+        rows = [f"&{row.written(TEX_INDENT)}" for row in _tex_rows(equation, room)]
         rows[0] = f"{equation.symbol.tex} {rows[0]}"
         blocks.append(rows)
     return blocks

@@ -4,7 +4,6 @@ A browser never breaks a line inside one `<math>` element. So a formula is cut b
 several, which wrap as words do, and its result stays in view on a phone.
 """
 
-import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
@@ -12,8 +11,8 @@ from latex2mathml.converter import convert
 
 from dtnotes._working.steps import Equation
 
-from .alignment import unbroken_rows
-from .tex import at_signs, starts_with_relation, with_plain_brackets
+from .alignment import TEX_INDENT, unbroken_rows
+from .tex import aligned_cells, at_signs, starts_with_relation, with_plain_brackets
 
 _ALIGNED = (
     "display:grid;grid-template-columns:max-content 1fr;align-items:baseline;"
@@ -113,15 +112,14 @@ def display_mathml(tex: str) -> str:
 
     It is for the book, which has only the TeX that stands in the notebooks.
     """
-    block = re.fullmatch(r"(?s)\s*\\begin\{aligned\}(.*)\\end\{aligned\}\s*", tex)
-    if block is None:
+    rows = aligned_cells(tex)
+    if rows is None:
         return f'<div class="equations" style="overflow:auto hidden;padding:0.2em 0">{_row(tex)}</div>'
-    row_end = r"\\\\(?:\[.*?\])?"
-    # A sum that was broken for paper is joined again, for the browser to break where it must.
-    body = re.sub(row_end + r"\s*&\\qquad \{\}", "", block[1])
-    rows = []
-    for row in re.split(row_end, body):
-        if row.strip():
-            symbol, _, formula = row.rpartition("&")
-            rows.append((symbol.strip(), formula.strip()))
-    return _aligned(rows)
+    unbroken: list[tuple[str, str]] = []
+    for symbol, formula in rows:
+        if formula.startswith(TEX_INDENT) and unbroken:
+            # A sum that was broken for paper is joined again, for the browser to break where it must.
+            symbol, start = unbroken.pop()
+            formula = start + formula.removeprefix(TEX_INDENT)
+        unbroken.append((symbol, formula))
+    return _aligned(unbroken)

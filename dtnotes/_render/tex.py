@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from dtnotes._messages.tex import Atom, Bracketed, is_stretched, parse, tokens
 
+_ROW_END = r"\\"
 _RELATIONS = {"=", "<", ">", r"\approx", r"\le", r"\leq", r"\ge", r"\geq", r"\qquad"}
 _SIGNS = _RELATIONS | {"+", "-"}
 
@@ -78,6 +80,36 @@ def at_signs(tex: str) -> list[str]:
         if not (isinstance(atom, str) and atom.isspace()):
             awaits_operand = is_sign
     return [_written(term).strip() for term in terms]
+
+
+def aligned_cells(tex: str) -> list[tuple[str, str]] | None:
+    r"""What stands before and after the `&` in each row of an `aligned` block. None for any other formula.
+
+    >>> aligned_cells(r"\begin{aligned} H &= 1 - p \\[0.2em] &= 0.5 \end{aligned}")
+    [('H', '= 1 - p'), ('', '= 0.5')]
+    """
+    match parse(tex.strip()):
+        case [Bracketed(r"\begin", [name, *body]), _] if _written([name]) == "{aligned}":
+            return [_two_cells(row) for row in _rows(body) if _written(row).strip()]
+    return None
+
+
+def _rows(body: Sequence[Atom]) -> list[list[Atom]]:
+    rows: list[list[Atom]] = [[]]
+    for previous, atom in pairwise(["", *body]):
+        is_extra_space = previous == _ROW_END and isinstance(atom, Bracketed) and atom.opening == "["
+        if atom == _ROW_END:
+            rows.append([])
+        elif not is_extra_space:
+            rows[-1].append(atom)
+    return rows
+
+
+def _two_cells(row: Sequence[Atom]) -> tuple[str, str]:
+    if "&" not in row:
+        return "", _written(row).strip()
+    cut = row.index("&")
+    return _written(row[:cut]).strip(), _written(row[cut + 1 :]).strip()
 
 
 def starts_with_relation(tex: str) -> bool:

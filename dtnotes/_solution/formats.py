@@ -10,7 +10,7 @@ from dtnotes._api.tree import Tree, sketch_of
 from dtnotes._messages import Reader, say
 from dtnotes._model.notation import written_as
 from dtnotes._render.pages import PAGES, Part, TreePart
-from dtnotes._support.keeping import BLANK_SEAL, is_unedited, sealed
+from dtnotes._support.keeping import BLANK_SEAL, sealed
 from dtnotes._working.dataset import table_steps
 from dtnotes._working.members import leaves_anchor, node_anchor
 from dtnotes._working.wording import addressed, anchor_of
@@ -19,8 +19,6 @@ from .contents import Result, TreePosition, contents, heading
 from .notebook import notebook
 from .parameters import COMMAND_LINE
 from .recipe import Solution
-
-__all__ = ["FORMATS", "OutputFormat", "document", "is_unedited", "parts"]
 
 _BRIEF_LINES = 200
 

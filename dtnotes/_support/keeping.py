@@ -5,6 +5,7 @@ hidden record. A file that travels alone carries its own, as a seal.
 """
 
 import json
+import os
 import re
 from collections.abc import Mapping
 from enum import Enum, auto
@@ -53,6 +54,26 @@ def is_unedited(content: bytes) -> bool:
         return False
     before, _, after = content.rpartition(seals[-1])
     return sealed(before + BLANK_SEAL + after) == content
+
+
+def write_sealed(path: Path, content: bytes) -> Path | None:
+    """Write a sealed file. Any other work in its place moves to name.edited.suffix, which is returned."""
+    present = path.read_bytes() if path.exists() else b""
+    kept = None
+    if present.strip() and not is_unedited(present):
+        kept = _free_name_for_edit(path)
+        write_atomically(kept, present, like=path)
+    write_atomically(path, content)
+    return kept
+
+
+def _free_name_for_edit(path: Path) -> Path:
+    free = path.with_stem(f"{path.stem}.edited")
+    number = 1
+    while os.path.lexists(free):
+        number += 1
+        free = path.with_stem(f"{path.stem}.edited-{number}")
+    return free
 
 
 class State(Enum):

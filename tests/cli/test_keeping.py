@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 
 import dtnotes as dt
 from dtnotes._solution import FORMATS, Recipe, Tables, document, solve
-from dtnotes._solution.formats import is_unedited
 from dtnotes._support import keeping
+from dtnotes._support.keeping import is_unedited
 from tests.solution.support import run
 
 STUMP = ["loan", "--max-depth", "0"]
