@@ -18,6 +18,7 @@ _current = "en"
 _MARKUP = re.compile(
     r"\{(?P<value>\w+)\}|\$(?P<math>.+?)\$|\*\*(?P<strong>.+?)\*\*|@`(?P<option>.+?)`|`(?P<code>.+?)`"
 )
+_UNQUOTED = {"": None, "True": True, "False": False}  # what may follow the = of an option
 _HAN = "[\u4e00-\u9fff]"
 _SPACED_OPTION = re.compile(r" ?@`(.+?)` ?")
 _SPACED_VALUE = re.compile(rf"(?<={_HAN}) (?=\{{(?P<after>\w+)\}})|\{{(?P<before>\w+)\}} (?={_HAN})")
@@ -62,8 +63,12 @@ def _template(key: str, *, singular: bool = False, outside: bool = False) -> str
     """
     area, name = key.split(".")
     entries = _area(_current, area)
-    entry = entries.get(f"{name}_outside", entries[name]) if outside else entries[name]
-    return entry if isinstance(entry, str) else entry["one" if singular else "other"]
+    entry = entries[name]
+    if outside:
+        entry = entries.get(f"{name}_outside", entry)
+    if isinstance(entry, str):
+        return entry
+    return entry["one"] if singular else entry["other"]
 
 
 @dataclass(frozen=True)
@@ -134,16 +139,20 @@ def _closed_up(source: str, values: Mapping[str, object], reader: Reader | None)
     """
 
     def closed(match: re.Match[str]) -> str:
-        edge = plain(values[match["after"]])[:1] if match["after"] else plain(values[match["before"]])[-1:]
-        return match[0].strip() if re.match(_HAN, edge) else match[0]
+        if match["after"]:
+            neighbour = plain(values[match["after"]])[:1]
+        else:
+            neighbour = plain(values[match["before"]])[-1:]
+        return match[0].strip() if re.match(_HAN, neighbour) else match[0]
 
     def closed_option(match: re.Match[str]) -> str:
         is_quoted = reader and plain(reader.option(_option(match[1], values))).startswith("“")
         return match[0].strip() if is_quoted else match[0]
 
-    return (
-        source if source.isascii() else _SPACED_OPTION.sub(closed_option, _SPACED_VALUE.sub(closed, source))
-    )
+    if source.isascii():
+        return source
+    source = _SPACED_VALUE.sub(closed, source)
+    return _SPACED_OPTION.sub(closed_option, source)
 
 
 def _filled(source: str, values: Mapping[str, object]) -> str:
@@ -156,10 +165,15 @@ def _option(source: str, values: Mapping[str, object]) -> Option:
     In `name=[{columns}]`, a list of names is written as Python would quote it.
     """
     name, _, written = source.partition("=")
-    if isinstance(several := values.get(written.strip("[]{}")), list):
+    several = values.get(written.strip("[]{}"))
+    if isinstance(several, list):
         quoted = ", ".join(f'"{each}"' for each in several)
         return Option(f"{name}=[{quoted}]", name, ",".join(map(str, several)))
-    value = {"": None, "True": True, "False": False}.get(written, _filled(written.strip('[]"'), values))
+    value: str | bool | None
+    if written in _UNQUOTED:
+        value = _UNQUOTED[written]
+    else:
+        value = _filled(written.strip('[]"'), values)
     return Option(_filled(source, values), _filled(name, values), value)
 
 
@@ -181,8 +195,10 @@ def spans(content: object, reader: Reader | None = None) -> Iterator[Span]:
         yield from spans(reader.option(content))
     elif reader and isinstance(content, Strong):
         yield Strong(reader.words(content.content))
+    elif isinstance(content, Math | Code | Strong):
+        yield content
     else:
-        yield content if isinstance(content, Math | Code | Strong) else str(content)
+        yield str(content)
 
 
 def plain(content: object) -> str:

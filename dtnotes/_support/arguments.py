@@ -38,14 +38,16 @@ def size(argument: str, value: float | Fraction) -> Fraction:
     """A number that is not negative. An irrational Calculation gives the float nearest to it."""
     if not is_number(value) or value < 0:
         raise InputError(say("errors.number", argument=argument, value=repr(value)))
-    if (exact := exact_value(value)) is not None and (rational := exact.rational) is not None:
-        return rational
+    exact = exact_value(value)
+    if exact is not None and exact.rational is not None:
+        return exact.rational
     return as_meant(value if isinstance(value, Fraction | Decimal) else float(value))
 
 
 def least_score(argument: str, value: float | Fraction) -> Fraction:
     """The same, but never above a Calculation, so that a score set as the least one still reaches it."""
-    least, exact = size(argument, value), exact_value(value)
+    least = size(argument, value)
+    exact = exact_value(value)
     if exact is not None and exact < least:
         return Fraction(str(math.nextafter(float(exact), 0)))
     return least

@@ -112,7 +112,8 @@ class Folder:
         """Where each file can go without replacing an edit: under its name, or else as `marks (2).csv`."""
         places = {}
         for name, content in files.items():
-            place, number = name, 1
+            place = name
+            number = 1
             while self.state(place, content) is State.EDITED or (number > 1 and place in files):
                 number += 1
                 place = name.with_stem(f"{name.stem} ({number})")

@@ -115,7 +115,8 @@ class Coder:
 
 def gather(name: Name, cells: Collection[Any]) -> Column:
     """A column as it stands: numeric if it is an array of numbers, else its distinct cleaned cells."""
-    if isinstance(cells, np.ndarray) and (numbers := as_floats(cells)) is not None:
+    numbers = as_floats(cells) if isinstance(cells, np.ndarray) else None
+    if numbers is not None:
         return Column(name, "numeric", numbers)
     coder = Coder()
     try:
@@ -130,7 +131,8 @@ def coded_column(name: Name, codes: NDArray[Any], distinct: Sequence[object]) ->
     # Keyed by spelling, so that the number 1 and the text "1" are one value.
     positions: dict[str, int] = {}
     values: list[Value] = []
-    recoded, is_question = [], []
+    recoded = []
+    is_question = []
     for cell in distinct:
         value = "" if is_null(cell) else scalar(cell)
         spelling = str(value)
@@ -167,7 +169,9 @@ def _widen(narrow: NDArray[np.floating[Any]]) -> NDArray[np.float64]:
         for _ in range(4):
             rounded = np.rint(wide[rows] * scale) / scale
             fits = rounded.astype(np.float32) == narrow[rows]
-            wide[rows[fits]], pending[rows[fits]] = rounded[fits], False
-            rows, scale = rows[~fits], scale[~fits] * 10
+            wide[rows[fits]] = rounded[fits]
+            pending[rows[fits]] = False
+            rows = rows[~fits]
+            scale = scale[~fits] * 10
     wide[pending] = narrow[pending].astype(str).astype(np.float64)
     return wide

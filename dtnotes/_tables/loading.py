@@ -78,7 +78,8 @@ def read_cells(source: Source, options: Options) -> RawTable:
 def read_like(model: Table, source: Source, encoding: str | None = None) -> Table:
     """More rows of a loaded table. They take its layout, its target, its kinds and no other column."""
     numeric = [column.name for column in model.columns if column.kind == "numeric"]
-    numeric += [model.target] * model.numeric_target
+    if model.numeric_target:
+        numeric.append(model.target)
     categorical = [name for name in (*model.features, model.target) if name not in numeric]
     layout = replace(model.options, encoding=encoding, count=(), weight=None)
     with _without_choices():

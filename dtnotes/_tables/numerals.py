@@ -76,9 +76,11 @@ def quantity(value: Value, mark: DecimalMark = ".") -> float | None:
     (125000.0, 1200.0, 80.0, 75000.0, None)
     """
     plain = number(value, mark)
-    amount = _AMOUNT.fullmatch(value) if plain is None and isinstance(value, str) else None
-    if amount is None:
+    if plain is not None or not isinstance(value, str):
         return plain
+    amount = _AMOUNT.fullmatch(value)
+    if amount is None:
+        return None
     size = number(amount["sign"] + amount["digits"], mark)
     if size is None or amount["scale"] is None:
         return size
@@ -112,14 +114,19 @@ def decimal_marks(values: Sequence[Value]) -> tuple[DecimalMark, ...]:
 
 
 def _failures(values: Sequence[Value], mark: DecimalMark, most: int) -> int:
-    return sum(1 for _ in islice((value for value in values if quantity(value, mark) is None), most))
+    """How many values are no number under this mark. The count stops at `most`."""
+    failing = (value for value in values if quantity(value, mark) is None)
+    return len(list(islice(failing, most)))
 
 
 def evident_mark(cells: Sequence[str]) -> DecimalMark | None:
     """The decimal mark of a table, if some cell is a number under only one of the two."""
     marks: tuple[DecimalMark, ...] = (",", ".")
     telling = [cell for cell in cells if ("," in cell or "." in cell) and not reads_two_ways(cell)]
-    return next((mark for mark in marks if any(number(cell, mark) is not None for cell in telling)), None)
+    for mark in marks:
+        if any(number(cell, mark) is not None for cell in telling):
+            return mark
+    return None
 
 
 def decimal_mark(rows: Sequence[Sequence[str]], separator: str) -> DecimalMark | None:
@@ -128,8 +135,11 @@ def decimal_mark(rows: Sequence[Sequence[str]], separator: str) -> DecimalMark |
         return "."
     cells = [clean(cell) for row in rows for cell in row if "," in cell or "." in cell]
     # Spreadsheets write semicolons because the comma is taken.
-    european = separator == ";" and any("," in cell and reads_two_ways(cell) for cell in cells)
-    return evident_mark(cells) or ("," if european else None)
+    is_european = separator == ";" and any("," in cell and reads_two_ways(cell) for cell in cells)
+    mark = evident_mark(cells)
+    if mark is None and is_european:
+        return ","
+    return mark
 
 
 def reads_two_ways(value: Value) -> bool:

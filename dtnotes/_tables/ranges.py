@@ -40,7 +40,8 @@ def edges_meant(column: Column, given: object) -> list[object]:
         return listed(given)
     ranges = int(given)
     could_be_edge = known.min() <= ranges < known.max()
-    if not 2 <= ranges <= (_FEW_RANGES if could_be_edge else _MOST_RANGES) or not np.ptp(known):
+    most_ranges = _FEW_RANGES if could_be_edge else _MOST_RANGES
+    if not 2 <= ranges <= most_ranges or not np.ptp(known):
         return [given]
     edges = np.linspace(known.min(), known.max(), ranges + 1)[1:-1]
     if all_whole(known):
@@ -59,7 +60,8 @@ def range_codes(edges: Sequence[float], cells: NDArray[np.float64]) -> NDArray[A
 
 
 def _checked(given: Sequence[object]) -> list[float]:
-    edges = [edge for each in given if (edge := number(scalar(each))) is not None]
+    numbers = [number(scalar(each)) for each in given]
+    edges = [edge for edge in numbers if edge is not None]
     rising = all(low < high for low, high in pairwise(edges))
     if len(edges) < len(given) or not rising or not any(map(math.isfinite, edges)):
         raise TableError(say("tables.bad_edges", edges=given))

@@ -62,7 +62,9 @@ def _with_labels(table: RawTable, options: Options) -> Options:
         return options
     if options.index is not None:
         stray = table.label_column
-        return options if stray is None or stray in options.named() else _ignoring(options, stray)
+        if stray is None or stray in options.named():
+            return options
+        return _ignoring(options, stray)
     if table.label_column is not None:
         is_kept = table.label_column in options.named() and table.label_column not in options.ignored()
         return options if is_kept else replace(options, index=table.label_column)
@@ -72,7 +74,8 @@ def _with_labels(table: RawTable, options: Options) -> Options:
     if table.has_known_roles or len(others) < 2 or not _is_open(first, options):
         return options
     # A line of totals or of units has no class, and no label either.
-    has_class = table.column(others[-1].name if options.target is None else options.target).known()
+    target = others[-1].name if options.target is None else options.target
+    has_class = table.column(target).known()
     if has_class.any() and not has_class.all():
         first = replace(first, column=first.column.take(has_class))
     if not _labels_rows(first, others, table, options):
@@ -106,14 +109,16 @@ def _labels_rows(first: Profile, others: Sequence[Profile], table: RawTable, opt
         return False
     if first.name in table.settled:
         return first.filled >= 2 * ENOUGH_ROWS
-    return first.counts_from is not None or first.filled >= (3 if suits_labels else ENOUGH_ROWS)
+    enough_rows = 3 if suits_labels else ENOUGH_ROWS
+    return first.counts_from is not None or first.filled >= enough_rows
 
 
 def _numbers_label_rows(first: Profile, table: RawTable, suits_labels: bool) -> bool:
     """The same for whole numbers that all differ, as a measurement's may by chance."""
     assert first.numbers is not None
     is_rising = bool((np.diff(first.numbers) > 0).all())
-    least, spread = first.numbers.min(), np.ptp(first.numbers)
+    least = first.numbers.min()
+    spread = np.ptp(first.numbers)
     is_run = spread < first.filled
     is_long = first.filled >= ENOUGH_ROWS
     if is_run and is_rising and (suits_labels or (is_long and not table.headed and least <= 1)):
@@ -135,8 +140,9 @@ def _without_names(table: RawTable, options: Options) -> Options:
     if options.index is False:
         return options
     columns = _remaining(table, options)
-    candidates = columns if options.target is not None or len(listed(options.count)) > 1 else columns[:-1]
-    features = [each for each in candidates if each.name != options.target]
+    if options.target is None and len(listed(options.count)) < 2:
+        columns = columns[:-1]  # the last may yet be the target
+    features = [each for each in columns if each.name != options.target]
     naming = [each for each in features if _is_open(each, options) and _is_identifier(each, table, options)]
     if len(naming) == len(features):
         return options
@@ -389,4 +395,5 @@ def _is_opposition(column: Profile) -> bool:
     if column.distinct != 2:
         return False
     words = {value.casefold() for value in _values(column)}
-    return any((denial := _NEGATION.fullmatch(word)) and denial["rest"] in words for word in words)
+    denials = filter(None, map(_NEGATION.fullmatch, words))
+    return any(denial["rest"] in words for denial in denials)

@@ -138,17 +138,21 @@ def split_rows(table: Table, wanted: int, seed: int) -> tuple[Table, Table]:
         for code, share in enumerate(_shares(sizes, wanted).tolist()):
             if share:
                 held[classes == code] = _shares(table.count[classes == code], share)
-    kept = table.count - held
-    return replace(table, count=kept).take(np.flatnonzero(kept)), replace(table, count=held).take(
-        np.flatnonzero(held)
-    )
+    return _with_counts(table, table.count - held), _with_counts(table, held)
+
+
+def _with_counts(table: Table, count: NDArray[np.int64]) -> Table:
+    return replace(table, count=count).take(np.flatnonzero(count))
 
 
 def _shares(sizes: NDArray[Any], wanted: int) -> NDArray[np.int64]:
     """`wanted` divided in proportion to the sizes, by largest remainder."""
-    products, total = sizes.astype(object) * wanted, int(sizes.sum())  # they may pass 64 bits
-    shares, remainders = (products // total).astype(np.int64), (products % total).astype(np.int64)
-    shares[np.argsort(-remainders, kind="stable")[: wanted - shares.sum()]] += 1
+    total = int(sizes.sum())
+    products = sizes.astype(object) * wanted  # they may pass 64 bits
+    shares = (products // total).astype(np.int64)
+    remainders = (products % total).astype(np.int64)
+    left_over = wanted - shares.sum()
+    shares[np.argsort(-remainders, kind="stable")[:left_over]] += 1
     return np.asarray(shares)
 
 

@@ -13,19 +13,22 @@ from .column import Column, Name, Value, code_type
 from .errors import TableError
 from .limits import COUNTED
 from .names import listed, names_a_sum
-from .numerals import decimal_marks, number
+from .numerals import DecimalMark, decimal_marks, number
 from .options import Options
 from .raw import RawTable
 
 
 def with_tallies(table: RawTable, options: Options) -> RawTable:
     """The table with the columns of `count=` and `weight=` set apart, their cells not yet checked."""
-    counts, weight = listed(options.count), options.weight
+    counts = listed(options.count)
+    weight = options.weight
     if weight is not None:
         table = replace(table.without(weight), weight=table.column(weight))
     if len(counts) == 1:
         table = replace(table.without(*counts), count=table.column(counts[0]))
-    return _line_for_each_class(table, counts) if len(counts) > 1 else table
+    elif len(counts) > 1:
+        table = _line_for_each_class(table, counts)
+    return table
 
 
 def with_checked_tallies(table: RawTable) -> RawTable:
@@ -37,7 +40,9 @@ def with_checked_tallies(table: RawTable) -> RawTable:
         if count.cells.sum() > COUNTED:
             raise TableError(say("tables.too_many_counted", source=table.source, limit=f"{COUNTED:,}"))
         table = replace(table, count=count).take(count.cells > 0)
-    return table if table.weight is None else replace(table, weight=checked_weights(table.weight, table))
+    if table.weight is not None:
+        table = replace(table, weight=checked_weights(table.weight, table))
+    return table
 
 
 def _line_for_each_class(table: RawTable, classes: Sequence[Name]) -> RawTable:
@@ -91,19 +96,22 @@ def checked_weights(column: Column, table: RawTable) -> Column:
 
 def as_numbers(column: Column, table: RawTable) -> NDArray[np.float64]:
     """The cells as floats, with NaN for whatever is neither a finite number nor a fraction."""
+    cells = column.cells
     if column.kind != "numeric":
         marks = decimal_marks(column.values)
         mark = marks[0] if len(marks) == 1 else table.decimal_mark or "."
-
-        def reading(value: Value) -> float:
-            above, slash, below = str(value).partition("/")
-            top, bottom = number(above.strip(), mark), number(below.strip(), mark) if slash else 1
-            return top / bottom if top is not None and bottom else np.nan
-
-        cells = np.array([*map(reading, column.values), np.nan]).take(column.cells)
-    else:
-        cells = column.cells
+        readings = [_number_or_fraction(value, mark) for value in column.values]
+        cells = np.array([*readings, np.nan]).take(column.cells)
     return np.where(np.isfinite(cells), cells, np.nan)
+
+
+def _number_or_fraction(value: Value, mark: DecimalMark) -> float:
+    above, slash, below = str(value).partition("/")
+    numerator = number(above.strip(), mark)
+    denominator = number(below.strip(), mark) if slash else 1
+    if numerator is None or not denominator:
+        return np.nan
+    return numerator / denominator
 
 
 def _require(right: NDArray[np.bool_], column: Column, table: RawTable, complaint: str) -> None:

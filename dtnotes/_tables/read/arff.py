@@ -28,10 +28,10 @@ def _read(file: File) -> RawTable:
     stripped = enumerate(map(str.strip, file.text.split("\n")), start=1)
     lines = ((number, line) for number, line in stripped if line and line[0] != "%")
     attributes = _header(lines, file)
-    data = dict(lines)
+    data = dict(lines)  # those that the header has left
     check_shape(len(data), len(attributes), file.source)
 
-    rows: dict[int, Sequence[str]] = {}
+    rows: dict[int, list[str]] = {}
     weights = {}
     for number, line in data.items():
         if not _NEEDS_CARE.search(line):
@@ -39,18 +39,17 @@ def _read(file: File) -> RawTable:
             continue
         tokens = _tokens(line, number, file)
         if len(tokens) > 3 and tokens[-3] == "{" and tokens[-1] == "}":
-            weights[number], tokens = tokens[-2], tokens[:-3]
-        is_sparse = tokens[:1] == ["{"]
-        if any(tokens):
-            rows[number] = (
-                _sparse(tokens, attributes, number, file) if is_sparse else _values(tokens, len(attributes))
-            )
+            weights[number] = tokens[-2]
+            tokens = tokens[:-3]
+        if tokens[:1] == ["{"]:
+            rows[number] = _sparse(tokens, attributes, number, file)
+        elif tokens:
+            rows[number] = _values(tokens, len(attributes))
     if weights:
-        attributes = [*attributes, Attribute(_WEIGHT, role="weight")]
-        rows = {
-            number: [*row, weights.get(number, "1")] if len(row) == len(attributes) - 1 else row
-            for number, row in rows.items()
-        }
+        for number, row in rows.items():
+            if len(row) == len(attributes):  # any other is refused, with its own length
+                row.append(weights.get(number, "1"))
+        attributes.append(Attribute(_WEIGHT, role="weight"))
     return declared_table(attributes, rows, file)
 
 
@@ -62,9 +61,7 @@ def _header(lines: Iterator[tuple[int, str]], file: File) -> list[Attribute]:
         if keyword.startswith("@data"):
             return attributes
         if keyword == "@attribute":
-            # A long list of values may go on over several lines.
-            while "{" in line and "}" not in line and (more := next(lines, (0, "@"))[1])[0] != "@":
-                line += f" {more}"
+            line = _with_whole_list(line, lines)
             attributes.append(_attribute(_tokens(line, number, file)[1:], number, file))
             check_shape(1, len(attributes), file.source)
         elif not keyword.startswith(("@relation", "@input", "@output", "#")):
@@ -72,8 +69,22 @@ def _header(lines: Iterator[tuple[int, str]], file: File) -> list[Attribute]:
     raise file.error("arff_no_data")
 
 
+def _with_whole_list(line: str, following: Iterator[tuple[int, str]]) -> str:
+    """A long list of values may go on over several lines."""
+    if "{" not in line or "}" in line:
+        return line
+    for _, more in following:
+        if more.startswith("@"):
+            break
+        line += f" {more}"
+        if "}" in more:
+            break
+    return line
+
+
 def _attribute(tokens: Sequence[str], number: int, file: File) -> Attribute:
-    name, kind = _unquoted(tokens[0]) if tokens else "", "".join(tokens[1:2]).lower()
+    name = _unquoted(tokens[0]) if tokens else ""
+    kind = tokens[1].lower() if len(tokens) > 1 else ""
     if kind == "{":
         if "}" not in tokens:
             raise file.error("open_brace", row=number)
@@ -98,7 +109,9 @@ def _values(tokens: Sequence[str], wanted: int | None = None) -> list[str]:
     if "," not in tokens or len(values) == wanted:
         return values
     cells: list[list[str]] = [[]]
-    for token in tokens[: -1 if tokens[-1] == "," else None]:
+    if tokens[-1] == ",":
+        tokens = tokens[:-1]
+    for token in tokens:
         if token == ",":
             cells.append([])
         else:
@@ -116,19 +129,25 @@ def _unquoted(token: str) -> str:
 
 
 def _sparse(tokens: Sequence[str], attributes: Sequence[Attribute], number: int, file: File) -> list[str]:
-    """A row given as {position value, ...}. What is left out is 0, or the first declared value."""
+    """A row given as {position value, ...}."""
     if "}" not in tokens:
         raise file.error("open_brace", row=number)
-    row = [each.values[0] if each.values else "0" if each.kind == "numeric" else "?" for each in attributes]
+    row = [_left_out(attribute) for attribute in attributes]
     entries = [_unquoted(token) for token in tokens[1 : tokens.index("}")] if token != ","]
     positions = entries[::2]
-    if len(entries) % 2 or not all(
-        each.isdecimal() and len(each) < 9 and int(each) < len(row) for each in positions
-    ):
+    are_positions = all(each.isdecimal() and len(each) < 9 and int(each) < len(row) for each in positions)
+    if len(entries) % 2 or not are_positions:
         raise file.error("arff_sparse", row=number, last=len(row) - 1)
     for position, value in zip(positions, entries[1::2], strict=True):
         row[int(position)] = value
     return row
+
+
+def _left_out(attribute: Attribute) -> str:
+    """What a sparse row means by giving no value."""
+    if attribute.values:
+        return attribute.values[0]
+    return "0" if attribute.kind == "numeric" else "?"
 
 
 ARFF = Format(lambda file: bool(_START.match(file.top)), _read)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import zip_longest
+from statistics import mode
 from typing import Any
 
 import numpy as np
@@ -63,7 +64,8 @@ def _read_upright(grid: CellGrid, file: File) -> RawTable:
     names = _names(grid.rows[top] if headed else None, filled, file)
     _pass_over_titles(grid, top, filled, file, headed=headed)
 
-    table, widths = _body(grid, top + headed, names, file)
+    first_row = top + 1 if headed else top
+    table, widths = _body(grid, first_row, names, file)
     table = replace(table, columns=table.columns[:width], headed=headed)
     keep = _holds_data(table, names, widths)
     if file.options.skip and not grid.turned:
@@ -75,7 +77,8 @@ def _read_upright(grid: CellGrid, file: File) -> RawTable:
         names = _fitted(names, widths[keep], table, header_line=grid.line(top))
     table = _named(table, names, lettered=grid.lettered)
     if headed and grid.headed is None and file.options.header is None:
-        _check_header(table, head[top - 1] if top else [], grid.line(top), file, is_ruled=grid.ruled)
+        above = head[top - 1] if top else []
+        _check_header(table, above, grid.line(top), file, is_ruled=grid.ruled)
     return table
 
 
@@ -85,8 +88,12 @@ def _body(grid: CellGrid, start: int, names: Sequence[Name], file: File) -> tupl
     if not body or not len(widths):
         raise file.error("no_rows")
     empty = Column("", "nominal", np.full(len(widths), MISSING, dtype=np.int8))
-    columns = (*body, *[empty] * (len(names) - len(body)))
-    rows = Labels.of(grid.lines[start:]) if grid.lines else Labels.counting(len(widths), start + 1)
+    padding = [empty] * (len(names) - len(body))
+    columns = (*body, *padding)
+    if grid.lines:
+        rows = Labels.of(grid.lines[start:])
+    else:
+        rows = Labels.counting(len(widths), start + 1)
     table = RawTable(file.source, columns, rows, file.notes, decimal_mark=grid.decimal_mark, typed=grid.typed)
     return replace(table, sideways=grid.turned), widths
 
@@ -94,9 +101,8 @@ def _body(grid: CellGrid, start: int, names: Sequence[Name], file: File) -> tupl
 def body_of(rows: Sequence[Sequence[object]], file: File) -> Body:
     widths = np.array([len(row) for row in rows], dtype=np.intp)
     check_shape(len(rows), int(widths.max(initial=0)), file.source)
-    return [
-        gather(position, cells) for position, cells in enumerate(zip_longest(*rows, fillvalue=""), start=1)
-    ], widths
+    columns = zip_longest(*rows, fillvalue="")
+    return [gather(position, cells) for position, cells in enumerate(columns, start=1)], widths
 
 
 def given_names(width: int, file: File) -> list[Name]:
@@ -104,7 +110,9 @@ def given_names(width: int, file: File) -> list[Name]:
     if file.options.names is None:
         # A feature is not called "class".
         is_target = file.options.target is None or "class" in file.options.named()
-        return [*(f"A{position}" for position in range(1, width)), "class" if is_target else f"A{width}"]
+        features = [f"A{position}" for position in range(1, width)]
+        last = "class" if is_target else f"A{width}"
+        return [*features, last]
     names = [header_name(name) for name in listed(file.options.names)]
     if len(names) == width - 1 and "class" not in names:
         names.append("class")
@@ -163,7 +171,8 @@ def _is_headed(rows: Sequence[Sequence[str]], grid: CellGrid, file: File, line: 
         return headed
     if any(find(name, first) is not None for name in options.named()):
         return True
-    odds, named = odds_of_data(first, rows[1:]), list(filter(None, first))
+    odds = odds_of_data(first, rows[1:])
+    named = list(filter(None, first))
     if odds <= 1 / SURE:
         return True
     if odds >= SURE or len(set(named)) < len(named):
@@ -188,7 +197,7 @@ def _names(header: Sequence[object] | None, rows: Sequence[Sequence[str]], file:
     if not rows:
         raise file.error("no_features")
     # The columns that hold anything, as far as most rows reach.
-    usual = max(Counter(map(len, rows)).most_common(1)[0][0], Counter(map(reach, rows)).most_common(1)[0][0])
+    usual = max(mode(map(len, rows)), mode(map(reach, rows)))
     used = [any(cells) for cells in zip_longest(*rows, fillvalue="")][:usual]
     names = iter(given_names(sum(used), file))
     return [next(names) if is_used else "" for is_used in used]
@@ -247,28 +256,38 @@ def check_names(names: Sequence[Name], source: object) -> None:
 
 def _holds_data(table: RawTable, names: Sequence[Name], widths: NDArray[np.intp]) -> NDArray[np.bool_]:
     """All rows but blank ones, footnotes, and the header printed again on a new page."""
-    filled = np.zeros(len(table.rows), dtype=np.int16)
-    repeats = np.ones(len(table.rows), dtype=bool)
+    filled = np.zeros(len(table.rows), dtype=np.int16)  # each row's number of filled cells
+    is_header = np.ones(len(table.rows), dtype=bool)
     for column, name in zip_longest(table.columns, names, fillvalue=""):
         assert isinstance(column, Column)
         filled += column.known()
-        if name != "":
-            repeats &= column.cells == column.values.index(name) if name in column.values else False
-    keep = (filled > 0) & ~repeats
-    if repeats.any():
-        table.notes.add(say("tables.header_again", rows=a_few(list(table.rows[repeats][:9]))))
+        if name in column.values:
+            is_header &= column.cells == column.values.index(name)
+        elif name != "":
+            is_header[:] = False
+    keep = (filled > 0) & ~is_header
+    if is_header.any():
+        table.notes.add(say("tables.header_again", rows=a_few(list(table.rows[is_header][:9]))))
 
-    # Below the table, a footnote is a lone cell, or follows a blank row and the likes of "Source:".
-    end = min(len(filled) - int(np.argmax(filled[::-1] > 1)), _start_of_notes(table, filled))
-    notes = np.flatnonzero((filled[end:] == 0) | (widths[end:] == 1)) + end
-    if len(notes) and keep[notes[0] :].any():
-        footnotes = table.rows[notes[0] :][keep[notes[0] :]]
+    start = _start_of_footnotes(table, filled, widths)
+    if keep[start:].any():
+        footnotes = table.rows[start:][keep[start:]]
         table.notes.add(say("tables.footnotes", rows=a_few(list(footnotes[:9]))))
-        keep[notes[0] :] = False
+        keep[start:] = False
     return keep
 
 
-def _start_of_notes(table: RawTable, filled: NDArray[np.int16]) -> int:
+def _start_of_footnotes(table: RawTable, filled: NDArray[np.int16], widths: NDArray[np.intp]) -> int:
+    """Below the table, a footnote is a lone cell, or follows a blank row and the likes of "Source:"."""
+    below_last_full_row = len(filled) - int(np.argmax(filled[::-1] > 1))
+    end = min(below_last_full_row, _start_of_labelled_note(table, filled))
+    is_blank_or_lone = (filled[end:] == 0) | (widths[end:] == 1)
+    if not is_blank_or_lone.any():
+        return len(filled)
+    return end + int(is_blank_or_lone.argmax())
+
+
+def _start_of_labelled_note(table: RawTable, filled: NDArray[np.int16]) -> int:
     """The blank row above a labelled note near the end, or else the number of rows."""
     for position in range(max(2, len(filled) - _MOST_NOTES), len(filled)):
         if filled[position] and not filled[position - 1] and filled[:position].any():
@@ -296,8 +315,12 @@ def _fitted(names: list[Name], widths: NDArray[Any], table: RawTable, header_lin
         raise TableError(say("tables.wide_header", source=table.source, n=widths[0], expected=needed))
     if ragged.any():
         row = int(ragged.argmax())
-        key = "tables.short_row" if widths[row] < needed else "tables.long_row"
-        key = key if table.headed else "tables.uneven_row"
+        if not table.headed:
+            key = "tables.uneven_row"
+        elif widths[row] < needed:
+            key = "tables.short_row"
+        else:
+            key = "tables.long_row"
         complaint = say(key, source=table.source, row=table.rows[row], n=widths[row], expected=needed)
         # The row may have a label of its own, which is another number.
         cells = [column.value_at(row) for column in table.columns]
@@ -323,12 +346,13 @@ def _named(table: RawTable, names: Sequence[Name], *, lettered: bool) -> RawTabl
         columns.append(replace(column, name=name))
         letters[name] = _letters(position)
     check_names([column.name for column in columns], table.source)
-    label_column = "" if columns[0].name == "" else None
-    if label_column is not None:
+    table = replace(table, columns=tuple(columns))
+    if lettered:
+        table = replace(table, letters=letters)
+    if columns[0].name == "":
         table.notes.add(say("tables.unnamed_labels"))
-    return replace(
-        table, columns=tuple(columns), label_column=label_column, letters=letters if lettered else {}
-    )
+        table = replace(table, label_column="")
+    return table
 
 
 def _blank_corner(names: Sequence[Name], table: RawTable) -> TableError:
@@ -344,12 +368,14 @@ def _blank_corner(names: Sequence[Name], table: RawTable) -> TableError:
 def _letters(position: int) -> str:
     """A, B, ..., Z, AA, as a spreadsheet names its columns."""
     before, last = divmod(position, 26)
-    return (_letters(before - 1) if before else "") + chr(ord("A") + last)
+    letter = chr(ord("A") + last)
+    return _letters(before - 1) + letter if before else letter
 
 
 def _check_header(table: RawTable, above: Sequence[str], line: int, file: File, *, is_ruled: bool) -> None:
     """The row taken as the header may be data below a ragged header, or have a second header below it."""
-    if any(above) and not above[0].startswith("#") and table.names != list(map(str, range(len(table.names)))):
+    is_numbered_by_pandas = table.names == list(map(str, range(len(table.names))))
+    if any(above) and not above[0].startswith("#") and not is_numbered_by_pandas:
         unproven = len(table.rows) < ENOUGH_BELOW or any(number(name) is not None for name in table.names)
         several_cells = sum(map(bool, above)) > 1
         if any(map(_heading_recurs, table.columns)) or (several_cells and unproven and not table.letters):

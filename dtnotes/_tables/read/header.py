@@ -85,7 +85,8 @@ def all_numbers(cells: Sequence[str]) -> bool:
 def captions(rows: Sequence[Sequence[str]]) -> list[int]:
     """The positions of the rows that read like "Table 1: Training data"."""
     sizes = Counter(map(reach, rows))
-    found = {at: match for at, row in enumerate(rows) if (match := _CAPTION.match(clean(" ".join(row))))}
+    matches = (_CAPTION.match(clean(" ".join(row))) for row in rows)
+    found = {at: match for at, match in enumerate(matches) if match}
     if len(found) > 2:  # then they are data: the tables of a restaurant, say
         return []
     return [at for at, match in found.items() if match["stop"] or sizes[reach(rows[at])] <= len(found)]
@@ -119,7 +120,9 @@ def odds_of_data(first: Sequence[str], below: Sequence[Sequence[str]]) -> float:
     recurring = sum(len(cell) > 1 and cell in column and cell not in numbers for cell, column in pairs)
     if recurring > 1:
         return max(odds, 1)
-    return odds if odds >= SURE or 2 * like_data > len(pairs) else min(odds, 1 / SURE)
+    if odds >= SURE or 2 * like_data > len(pairs):
+        return odds
+    return min(odds, 1 / SURE)
 
 
 def is_plainly_header(first: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
@@ -146,7 +149,8 @@ def _evidence(cell: str, column: Sequence[str]) -> float:
     if names_the_target(cell) or (names_rows(cell) and cell.casefold() != "no"):
         return _RARE
     # Good and Turing's estimate of the chance that the next value is a new one.
-    return max(0.02, (list(Counter(column).values()).count(1) + 1) / (len(column) + 1))
+    seen_once = sum(times == 1 for times in Counter(column).values())
+    return max(0.02, (seen_once + 1) / (len(column) + 1))
 
 
 def _counts_up(cells: Sequence[str]) -> bool:
@@ -161,7 +165,8 @@ def _counts_up(cells: Sequence[str]) -> bool:
 def is_sideways(rows: Sequence[Sequence[str]]) -> bool:
     """Whether each row of cleaned cells is a name and then the values of one column."""
     width = max(map(reach, rows))
-    names, lines = [row[0] for row in rows], [row[1:width] for row in rows]
+    names = [row[0] for row in rows]
+    lines = [row[1:width] for row in rows]
     if len(rows) < 2 or len(set(map(len, lines))) > 1 or len(lines[0]) < 3 or len(set(names)) < len(names):
         return False
     if any(all_numbers([name]) or name in line for name, line in zip(names, lines, strict=True)):

@@ -66,17 +66,27 @@ def _recognises(file: File) -> bool:
 def _read(file: File) -> RawTable:
     check_shape(file.text.count("\\\\"), 1, file.source)
     text = _COMMENT.sub(r"\1", file.text)
-    tables, position = [], 0
-    while begin := _BEGIN.search(text, position):
-        rows, position = _cut(text, begin.end(), file)
-        tables.append(rows)
-    rows = _chosen(tables or [_cut(text, 0, file)[0]], file)
+    rows = _chosen(_tables(text, file), file)
     file = replace(file, options=replace(file.options, part=None))
     lines, cells = zip(*rows, strict=True)
     plain = _spread(cells, file)
-    if header := _under_groups(cells[0], plain):
+    header = _under_groups(cells[0], plain)
+    if header:
         return read_grid(CellGrid([header, *plain[2:]], lines=lines[1:]), file)
     return read_grid(CellGrid(plain, lines=lines), file)
+
+
+def _tables(text: str, file: File) -> list[_Rows]:
+    tables = []
+    begin = _BEGIN.search(text)
+    while begin:
+        rows, end = _cut(text, begin.end(), file)
+        tables.append(rows)
+        begin = _BEGIN.search(text, end)
+    if not tables:  # the rows were copied without their environment
+        rows, _ = _cut(f"{text}\n\\end{{array}}", 0, file)
+        tables.append(rows)
+    return tables
 
 
 def _chosen(tables: Sequence[_Rows], file: File) -> _Rows:
@@ -106,53 +116,62 @@ def _cut(text: str, start: int, file: File) -> tuple[_Rows, int]:
     """The rows of the table that starts here, each with its line, and the position of its end."""
     rows: _Rows = []
     cells: list[str] = []
-    opened: list[int] = []
-    first, line, counted = start, 1, 0
+    opened: list[int] = []  # the positions of the braces and environments that are still open
+    cell_start = start
+    line = 1  # on which the row's first cell ends
+    counted_to = 0
 
     def line_at(position: int) -> int:
         return text.count("\n", 0, position) + 1
 
-    for token in _TOKEN.finditer(f"{text}\n\\end{{array}}" if not start else text, start):
+    for token in _TOKEN.finditer(text, start):
         word = token[0]
-        closes = word == "}" or word.startswith("\\end")
+        is_end = word.startswith("\\end")
+        ends_row = is_end or word.startswith(("\\\\", "\\tabularnewline"))
         if word == "{" or word.startswith("\\begin"):
             opened.append(token.start())
             if len(opened) > NESTING:
                 raise file.error("too_deep", row=line_at(token.start()), limit=NESTING)
-        elif closes and opened:
-            if (text[opened[-1]] == "{") != (word == "}"):
-                raise file.error("open_brace", row=line_at(opened[-1]))
-            opened.pop()
+        elif opened and (word == "}" or is_end):
+            opening = opened.pop()
+            if (text[opening] == "{") != (word == "}"):
+                raise file.error("open_brace", row=line_at(opening))
         elif word == "}":
             raise file.error("open_brace", row=line_at(token.start()))
-        elif not opened and (closes or word == "&" or word.startswith(("\\\\", "\\tabular"))):
+        elif not opened and (word == "&" or ends_row):
             if not cells:
-                line, counted = line + text.count("\n", counted, token.start()), token.start()
-            cells.append(text[start : token.start()])
-            start = token.end()
-            if word != "&":
+                line += text.count("\n", counted_to, token.start())
+                counted_to = token.start()
+            cells.append(text[cell_start : token.start()])
+            cell_start = token.end()
+            if ends_row:
                 if len(cells) > 1 or printed(cells[0]):
                     rows.append((line, cells))
                 cells = []
-            if closes:
-                return rows, start
-    raise file.error("open_brace" if opened else "open_tabular", row=line_at(opened[0] if opened else first))
+            if is_end:
+                return rows, token.end()
+    if opened:
+        raise file.error("open_brace", row=line_at(opened[0]))
+    raise file.error("open_tabular", row=line_at(start))
 
 
 def _spread(rows: tuple[list[str], ...], file: File) -> list[list[str]]:
     """Plain text in every cell. A value goes to each row that it spans, and to the first of its columns."""
     spread = []
-    pending: dict[int, list[str]] = {}
+    pending: dict[int, list[str]] = {}  # by column, the copies of a value that rows below have yet to take
     for row in rows:
         cells: list[str] = []
         for source in row:
             spans = {across: int(number) for across, number in _SPAN.findall(source)}
-            cell, above = printed(source), pending.get(len(cells))
-            if above:
-                cell, _ = cell or above[-1], above.pop()
+            column = len(cells)
+            cell = printed(source)
+            if pending.get(column):
+                from_above = pending[column].pop()
+                cell = cell or from_above
             if "row" in spans:
-                pending[len(cells)] = [cell] * (spans["row"] - 1)
-            cells += [cell, *[""] * (spans.get("column", 1) - 1)]
+                pending[column] = [cell] * (spans["row"] - 1)
+            cells.append(cell)
+            cells += [""] * (spans.get("column", 1) - 1)
             check_shape(len(rows), len(cells), file.source)
         spread.append(cells)
     return spread

@@ -79,7 +79,8 @@ def _open(file: File, least_width: int) -> tuple[Sequence[Sequence[object]], Seq
 
 def _sheet(book: CalamineWorkbook, file: File, least_width: int) -> CalamineSheet:
     """The sheet with this name, else with this position from 0; by default the first that shows anything."""
-    names, wanted = book.sheet_names, file.options.sheet
+    names = book.sheet_names
+    wanted = file.options.sheet
     if wanted is not None:
         by_position = {str(position): name for position, name in enumerate(names)}
         name = wanted if wanted in names else by_position.get(str(wanted), str(wanted))
@@ -112,7 +113,9 @@ def _as_text(cell: object) -> str:
         return cell
     if isinstance(cell, bool):
         return str(cell).upper()
-    return repr(cell).removesuffix(".0") if isinstance(cell, float) else str(scalar(cell))
+    if isinstance(cell, float):
+        return repr(cell).removesuffix(".0")
+    return str(scalar(cell))
 
 
 def _decimal_mark(cells: Sequence[Sequence[object]]) -> DecimalMark | None:
@@ -127,7 +130,7 @@ def _unmerge(rows: list[list[str]], merges: Iterable[Merge], source: object) -> 
 
     A title, a heading over several columns and a footnote are merged sideways too, and must stay lone cells.
     """
-    inside = [merge for merge in merges if merge[0][0] < len(rows) and merge[0][1] < len(rows[0])]
+    inside = [((top, left), end) for (top, left), end in merges if top < len(rows) and left < len(rows[0])]
     for (top, left), (bottom, _) in inside:
         for row in rows[top : bottom + 1]:
             row[left] = rows[top][left]
@@ -150,27 +153,38 @@ def _check_archive(content: bytes, source: object) -> None:
 
 
 def _extent(sheet: IO[bytes]) -> tuple[int, int]:
-    rows, letters, tail = 0, {b"A"}, b""
+    """The rows and columns up to the last filled cell, from a sheet's XML."""
+    rows = 0
+    letters = {b"A"}
+    tail = b""  # of the block before, in case it ends within a tag
     while block := sheet.read(1 << 22):
         cells = _FILLED_CELL.findall(tail + block)
         rows = max([rows, *(int(row) for _, row in cells)])
         letters.update(column for column, _ in cells)
         tail = block[-200:]
     last = max(letters, key=lambda column: (len(column), column))
-    return rows, sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(last)))
+    columns = 0
+    for letter in last:
+        columns = 26 * columns + letter - ord("A") + 1
+    return rows, columns
 
 
 def _open_document_merges(content: bytes, sheet: str) -> Iterator[Merge]:
     """The merged areas of an ods sheet, which calamine does not report."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        if "content.xml" not in archive.namelist() or b"-spanned" not in (xml := archive.read("content.xml")):
+        if "content.xml" not in archive.namelist():
             return
-    current, top = None, 0
+        xml = archive.read("content.xml")
+    if b"-spanned" not in xml:
+        return
+    current_sheet = None
+    top = 0
     for event, element in ElementTree.iterparse(io.BytesIO(xml), ("start", "end")):
         if (event, element.tag) == ("start", f"{_TABLE}table"):
-            current, top = element.get(f"{_TABLE}name"), 0
+            current_sheet = element.get(f"{_TABLE}name")
+            top = 0
         elif (event, element.tag) == ("end", f"{_TABLE}table-row"):
-            if current == sheet:
+            if current_sheet == sheet:
                 yield from _merges_in(element, top)
             top += _count(element, "rows-repeated")
             element.clear()
@@ -179,7 +193,8 @@ def _open_document_merges(content: bytes, sheet: str) -> Iterator[Merge]:
 def _merges_in(row: ElementTree.Element, top: int) -> Iterator[Merge]:
     left = 0
     for cell in row:
-        height, width = _count(cell, "rows-spanned"), _count(cell, "columns-spanned")
+        height = _count(cell, "rows-spanned")
+        width = _count(cell, "columns-spanned")
         if height * width > 1:
             yield (top, left), (top + height - 1, left + width - 1)
         left += _count(cell, "columns-repeated")
