@@ -1,6 +1,6 @@
 """Tables whose file declares its columns. Their kinds, their order of values and unused values all stay."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -28,7 +28,7 @@ class Attribute:
     role: Literal["target", "ignore", "index", "weight"] | None = None
 
 
-def declared_table(attributes: Sequence[Attribute], rows: dict[int, Sequence[str]], file: File) -> RawTable:
+def declared_table(attributes: Sequence[Attribute], rows: Mapping[int, Sequence[str]], file: File) -> RawTable:
     """The table of these rows, which are keyed by their line in the file."""
     if file.options.transpose or file.options.header is False:
         raise file.error("declares_columns")
