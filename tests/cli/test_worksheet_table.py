@@ -150,6 +150,9 @@ def test_a_folder_keeps_its_table_unless_it_is_overwritten(tmp_path, table):
     [
         ("--table play_tennis --kinds gain,entropy", "entropy: too few different answers"),
         ("--table play_tennis --kinds threshold,forest", "It can give gain, gain_ratio, pruning_loss."),
+        ("--table play_tennis --kinds gain,confusion,forest", "confusion, forest: never drawn from a table"),
+        ("--table play_tennis --kinds forest --format moodle --language zh", "请不加 --table"),
+        ("--table play_tennis --kinds pruning", "on a sheet, use pruning_loss"),
         ("--table play_tennis --kinds regression", 'needs a numeric target, and "PlayTennis" holds classes'),
         ("--table hours_played", "regression, boosting: needs a numeric feature"),
         ("--table hours_played --language zh", "需要一个连续特征"),
