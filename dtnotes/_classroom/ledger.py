@@ -27,6 +27,12 @@ class Ledger:
     def as_bytes(self) -> bytes:
         return json.dumps(asdict(self), indent=1).encode("ascii")
 
+    def has_most_of(self, export: Sequence[Response]) -> bool:
+        """Whether half of a file's rows have been marked before, with the same answers."""
+        known = {(response.who, _content(response)) for earlier in self.exports for response in earlier}
+        found = sum((response.who, _content(response)) in known for response in export)
+        return 2 * found >= len(export)
+
     def with_export(self, export: Sequence[Response]) -> "Ledger":
         """With a file of responses added. One that corrects or extends an earlier file takes its place."""
         exports: list[Sequence[Response]] = []

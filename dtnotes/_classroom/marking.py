@@ -83,9 +83,9 @@ def marked(assignment: Assignment, language: str, work: tuple[Entry, Standing]) 
     with assignment.wording():
         problems = {name: problem_of(name, entry.seeds[name], assignment.pool) for name in names}
     with assignment.wording(language):
-        if not all(_verdict(problems[name], entry.answers[name]) for name in names):
+        if not all(verdict_on(problems[name], entry.answers[name]) for name in names):
             raise InputError(say("mark.other_answers", path=ANSWERS, student=entry.student.label))
-        verdicts = {name: _verdict(problems[name], response.answers[name]) for name in names}
+        verdicts = {name: verdict_on(problems[name], response.answers[name]) for name in names}
         marks = {
             name: _mark(response.answers[name], verdicts[name], assignment.worth(name)) for name in names
         }
@@ -99,7 +99,7 @@ def marked(assignment: Assignment, language: str, work: tuple[Entry, Standing]) 
         return replace(result, page=_page(student, pages))
 
 
-def _verdict(asked: Problem, cell: str) -> Verdict:
+def verdict_on(asked: Problem, cell: str) -> Verdict:
     """The verdict on a cell, with allowance for what a spreadsheet does to one."""
     if _DATE.fullmatch(cell):
         return unreadable(say("mark.date"))

@@ -26,8 +26,6 @@ MOST_ROWS = 5 * MOST_STUDENTS
 
 _NOBODY = {"", "anonymous", "匿名", *NO_ANSWER}
 _UNFINISHED = {"in progress", "overdue", "never submitted", "进行中", "逾期", "从未提交"}  # Moodle's states
-_ENOUGH_ANSWERS = 20
-_RIGHT_BY_CHANCE = 1 / 20
 _CLOCK = re.compile(r"\d{2,4}\b.*?(?<![\d:])(\d\d?):(\d\d)")  # a time of day, after a date
 _FORMULA_WITH_NO_VALUE = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 
@@ -76,27 +74,19 @@ def read_responses(
     likeness = Likeness(entries)
     responses: list[Response] = []
     notes: list[Text] = []
+    blank_rows: list[int] = []
     for block in blocks:
-        responses += _Reader(block, students, by_student, likeness, source).responses()
+        reader = _Reader(block, students, by_student, likeness, source)
+        responses += reader.responses()
+        blank_rows += reader.blank_rows()
         columns = [excerpt(block.header[at]) for at in block.layout.identity]
         notes.append(say("mark.matched_by", columns=columns))
         for name, at in block.layout.problems.items():
             if block.header[at] != name:
                 notes.append(say("mark.read_from", problem=name, heading=excerpt(block.header[at])))
-    _require_these_sheets(responses, entries, source)
+    if blank_rows:
+        notes.append(say("mark.blank_rows", n=len(blank_rows), rows=a_few(blank_rows), path=source))
     return responses, notes
-
-
-def _require_these_sheets(responses: Sequence[Response], entries: Sequence[Entry], source: str) -> None:
-    """Responses to another week's sheets all differ, and are right only by chance."""
-    by_label = {entry.student.label: entry for entry in entries}
-    certain = [response for response in responses if response.doubt is None]
-    typed = [answer for response in certain for answer in response.answers.values() if answer]
-    if len(typed) < _ENOUGH_ANSWERS or 2 * len(set(typed)) < len(typed):
-        return
-    right = sum(right_answers(each.answers, by_label[each.students[0]]) for each in certain)
-    if right <= _RIGHT_BY_CHANCE * len(typed):
-        raise InputError(say("mark.other_sheets", path=source, right=right, n=len(typed)))
 
 
 def _read(
@@ -225,14 +215,24 @@ class _Reader:
         return any(_shape(cell) in shapes or self.students.named_by(cell) for cell in cells if cell)
 
     def responses(self) -> list[Response]:
-        problems = self.block.layout.problems.values()
         responses = []
         for number, row in sorted(self.block.rows.items(), key=lambda item: self._attempt(item[1])):
-            was_not_attempted = all(folded(_cell(row, at)) in NO_ANSWER for at in problems)
-            if not was_not_attempted:
+            if not self._is_blank(row):
                 responses.append(self._response(number, row))
         self._require_columns_in_order(responses)
         return _with_shared_addresses(responses)
+
+    def blank_rows(self) -> list[int]:
+        """The numbers of the rows that are no response, such as a list of the class has for the absent."""
+        return [number for number, row in self.block.rows.items() if self._is_blank(row)]
+
+    def _is_blank(self, row: Sequence[str]) -> bool:
+        """Whether a row has no answer. If its cells may have shifted, an answer may be in any column."""
+        layout = self.block.layout
+        may_hold_answers = list(layout.problems.values())
+        if self._misfit(row) is not None:
+            may_hold_answers = [at for at in range(len(row)) if at not in layout.identity]
+        return not any(_answer(row, at) for at in may_hold_answers)
 
     def _under(self, row: Sequence[str], *headings: str) -> str:
         """The row's cell in a column of the platform's own, if the export has it."""
@@ -290,7 +290,8 @@ class _Reader:
                 doubt = "mistyped" if given else "unsigned"
         if doubt is None:
             (student,) = meant
-            doubt = self._shift(row, self.entries[student]) or _disorder(answers, self.entries[student])
+            entry = self.entries[student]
+            doubt = self._misfit(row) or self._cut(row, entry) or _disorder(answers, entry)
             # A lone ID with a slip in it can be a classmate's, and only the answers show that.
             if doubt is None and _is_lone_word(given):
                 meant |= self._owners_of(answers, given, right_answers(answers, self.entries[student]))
@@ -373,15 +374,20 @@ class _Reader:
                 owners.add(student)
         return owners
 
-    def _shift(self, row: Sequence[str], entry: Entry) -> str | None:
-        """The doubt, if the row's cells may not be under their headings."""
-        header, layout = self.block.header, self.block.layout
+    def _misfit(self, row: Sequence[str]) -> str | None:
+        """The doubt, if the row has fewer or more cells than the header."""
+        header = self.block.header
         width = max(at for at, heading in enumerate(header) if heading) + 1
         if len(row) < width:
             return "short_row"
         is_longer = len(row) > max(len(header), self.shortest)
         if is_longer or any(row[width:]):
             return "long_row"
+        return None
+
+    def _cut(self, row: Sequence[str], entry: Entry) -> str | None:
+        """The doubt, if an answer's comma has put the rest of it in the following cell."""
+        layout = self.block.layout
         has_filled_spare = any(row[max(layout.problems.values()) + 1 :])
         for name, at in layout.problems.items():
             cell, following = row[at], _cell(row, at + 1)

@@ -13,6 +13,7 @@ from dtnotes._classroom.folder import APART, PRINT
 from dtnotes._classroom.gradebook import gradebook_csv, marks_csv
 from dtnotes._classroom.ledger import LEDGER, Ledger, read_ledger, standings
 from dtnotes._classroom.marking import FEEDBACK, Marked, marked
+from dtnotes._classroom.other_sheets import require_these_sheets
 from dtnotes._classroom.report import class_report
 from dtnotes._classroom.responses import read_responses
 from dtnotes._messages import LANGUAGES, InputError, Text, plain, say, speaking
@@ -36,6 +37,7 @@ REPORT = Path("report.html")
 @click.option("--encoding", metavar="NAME")
 @click.option("--sheet", metavar="NAME")
 @click.option("--points", metavar="NAME=N", multiple=True)
+@click.option("--same-assignment", is_flag=True)
 def command(
     sheets: str,
     responses: str,
@@ -45,6 +47,7 @@ def command(
     encoding: str | None,
     sheet: str | None,
     points: Sequence[str],
+    same_assignment: bool,
 ) -> None:
     source = expanded(sheets)
     if source.name == ANSWERS.name:
@@ -56,6 +59,8 @@ def command(
         folder = _output_folder(expanded(output), export, source)
         ledger = read_ledger(folder.path, table.entries)
         rows, notes = read_responses(export, table.entries, encoding, sheet)
+        if not same_assignment and not ledger.has_most_of(rows):
+            require_these_sheets(rows, table)
         ledger = ledger.with_export(rows)
         ledger = replace(
             ledger, repeats=repeats or ledger.repeats, points=[*ledger.points, *items_of(points)]

@@ -345,19 +345,80 @@ def test_a_corrected_file_takes_the_place_of_the_first(sheets, tmp_path, correct
     assert totals(tmp_path) == ["3", "3", "3", "absent"]
 
 
-def test_responses_to_another_weeks_sheets_get_no_marks(tmp_path):
-    for seed in (1, 3):
-        making = ["--students", 7, "--kinds", "entropy,gain,gini", "--format", "md"]
-        run("worksheet", *making, "--seed", seed, "-o", tmp_path / str(seed))
-    with (tmp_path / "3" / "answers.csv").open(encoding="utf-8-sig", newline="") as file:
-        columns = ["student", "entropy", "gain", "gini"]
-        rows = [[row[name] for name in columns] for row in csv.DictReader(file)]
-    form = export(tmp_path / "form.csv", [columns, *rows])
-    assert (
-        "seems to answer other sheets" in run("mark", tmp_path / "1", form, "-o", tmp_path / "marks").output
-    )
+@pytest.fixture(scope="module")
+def last_week(sheets, tmp_path_factory):
+    """The same class's right answers to sheets of the same kinds."""
+    folder = tmp_path_factory.mktemp("last_week")
+    making = ["--students", sheets / "roster.csv", "--kinds", "entropy,gain,gain", "--format", "md"]
+    run("worksheet", *making, "--seed", 3, "-o", folder)
+    return [(row["id"], row) for row in table(folder / "answers.csv")]
+
+
+@pytest.mark.parametrize("students", [1, 2, 4])
+def test_responses_to_another_weeks_sheets_get_no_marks(sheets, last_week, tmp_path, students):
+    form = form_of(tmp_path / "form.csv", *last_week[:students])
+    result = run("mark", sheets, form, "-o", tmp_path / "marks")
+    assert (result.exit_code, "add --same-assignment" in result.output) == (2, True)
+    assert "另一套练习" in run("mark", sheets, form, "-o", tmp_path / "marks", "--language", "zh").output
     assert not (tmp_path / "marks").exists()
-    assert run("mark", tmp_path / "3", form, "-o", tmp_path / "marks").exit_code == 0
+
+
+def test_a_late_file_of_another_week_changes_no_mark(sheets, last_week, tmp_path):
+    run("mark", sheets, sheets / "answers.csv", "-o", tmp_path)
+    late = form_of(tmp_path / "late.csv", last_week[0])
+    assert run("mark", sheets, late, "-o", tmp_path, "--repeats", "last").exit_code == 2
+    assert totals(tmp_path) == ["3", "3", "3", "3"]
+
+
+def test_the_instructor_is_asked_about_a_file_only_once(sheets, last_week, tmp_path):
+    form = form_of(tmp_path / "form.csv", last_week[0])
+    assert run("mark", sheets, form, "-o", tmp_path, "--same-assignment").exit_code == 0
+    assert run("mark", sheets, form, "-o", tmp_path, "--points", "gain=2").exit_code == 0
+    assert totals(tmp_path) == ["0", "absent", "absent", "absent"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "total"),
+    [
+        pytest.param(lambda name, right: f"{right * 0.693147:.3f}", "0", id="natural logarithms"),
+        pytest.param(lambda name, right: f"{right + 5:.1f}", "0", id="guesses"),
+        pytest.param(lambda name, right: "0.987", "0", id="copied"),
+        pytest.param(lambda name, right: right if name == "gain" else right + 3, "1", id="one in three"),
+    ],
+)
+def test_a_small_class_that_did_badly_is_marked(sheets, tmp_path, answer, total):
+    rows = [
+        (row["id"], {name: answer(name, float(row[name])) for name in ("entropy", "gain", "gain_2")})
+        for row in table(sheets / "answers.csv")[:3]
+    ]
+    run("mark", sheets, form_of(tmp_path / "form.csv", *rows), "-o", tmp_path)
+    assert totals(tmp_path) == [total, total, total, "absent"]
+
+
+def test_a_row_with_no_answers_is_no_response(sheets, tmp_path):
+    ann, bo, _, _ = table(sheets / "answers.csv")
+    blank = dict.fromkeys(ann, "")
+    rows = [("1", ann), ("2", bo), ("1", blank), ("3", blank), ("4", blank | {"gain": "?"})]
+    result = run("mark", sheets, form_of(tmp_path / "form.csv", *rows), "-o", tmp_path, "--repeats", "last")
+    assert totals(tmp_path) == ["3", "3", "absent", "0"]
+    assert "2 rows of form.csv have no answers, so they count as no response: 4, 5." in result.output
+    assert [list(row.values())[-1] for row in table(tmp_path / "gradebook.csv")] == ["3", "3", "", "0"]
+
+
+@pytest.mark.parametrize(
+    ("row", "expected"),
+    [
+        ("Ann Lee,,,", {}),
+        ("Ann Lee", {}),
+        ("Ann Lee,was ill,-,", {}),
+        ("Li Wei,,,", {}),
+        ("Ann Lee,0.3", {ANN: "review"}),
+        ("Ann Lee,,,,0.3", {ANN: "review"}),
+    ],
+)
+def test_a_row_is_blank_only_if_no_answer_can_have_shifted(tmp_path, row, expected):
+    found, _ = read(tmp_path, f"student,comment,gain,gain_ratio\n张三,,0.1,0.2\n{row}\n")
+    assert found == {BO: ["0.1", "0.2"], **expected}
 
 
 def test_the_marks_of_another_assignment_are_not_replaced(sheets, tmp_path):

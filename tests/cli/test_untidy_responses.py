@@ -5,7 +5,7 @@ import pytest
 
 from dtnotes._classroom.answer_table import Entry
 from dtnotes._classroom.ledger import Ledger, standings
-from dtnotes._classroom.marking import _verdict
+from dtnotes._classroom.marking import verdict_on
 from dtnotes._classroom.responses import read_responses
 from dtnotes._classroom.students import Student
 from dtnotes.practice import problem
@@ -124,8 +124,8 @@ def test_what_a_spreadsheet_made_of_an_answer_is_not_wrong():
     asked = problem("entropy", seed=1)
     no_point = asked.answer.replace(".", "")
     for cell in ("#NAME?", "#N/A", "Err:508", "02.11", "46064", no_point, no_point.lstrip("0")):
-        assert _verdict(asked, cell).mistake == "unreadable"
-    assert _verdict(asked, "9999").mistake != "unreadable"
+        assert verdict_on(asked, cell).mistake == "unreadable"
+    assert verdict_on(asked, "9999").mistake != "unreadable"
 
 
 def test_a_new_timestamp_is_a_new_attempt_and_a_new_format_is_not(form):
