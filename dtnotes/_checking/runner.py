@@ -5,6 +5,7 @@ The function is sent by value, so it may come from a notebook, and no system nee
 
 import contextlib
 import functools
+import inspect
 import io
 import linecache
 import marshal
@@ -14,8 +15,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import count
+from dataclasses import dataclass
 from queue import Empty, SimpleQueue
 from types import CodeType, FrameType, ModuleType
 from typing import Any
@@ -150,7 +150,14 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         # It would go by its name, which the worker does not know. It gives the same results without a cache.
         if isinstance(thing, _CACHED_FUNCTION) and thing.__module__ not in worker.LIBRARIES:
             return functools.partial, (thing.__wrapped__,)
+        if _ends_notebook(thing):
+            return functools.partial, (sys.exit,)
         return super().reducer_override(thing)
+
+
+def _ends_notebook(thing: object) -> bool:
+    """Whether it is the `exit` or `quit` of IPython, which ends the kernel and loses all that it holds."""
+    return type(thing).__name__ in ("ExitAutocall", "ZMQExitAutocall")
 
 
 def _own_modules() -> list[ModuleType]:
@@ -180,41 +187,88 @@ def _pickled(function: Callable[..., object]) -> bytes | None:
     return None
 
 
-class _OutOfTime(BaseException):
-    """It is no Exception, so that the function's own `except Exception` lets it through."""
-
-
 def _call_here(function: Callable[..., object], arguments: Sequence[object], seconds: float) -> Outcome:
-    """For a function that cannot be sent. A bare `except:`, or a loop inside a builtin, defeats the limit."""
+    """For a function that cannot be sent. A wait, or a loop inside a builtin, defeats the limit."""
+    limit = _TimeLimit(seconds)
 
     def limited(*copies: object) -> object:
-        with _time_limit(seconds):
+        with limit.enforced():
             return function(*copies)
 
-    outcome = Outcome(**worker.call(limited, arguments))
-    if outcome.error == _OutOfTime.__name__:
-        return replace(outcome, error=None, was_stopped=True)
+    with _session_kept(function):
+        outcome = Outcome(**worker.call(limited, arguments))
+    if limit.has_run_out:
+        return Outcome(was_stopped=True, place=limit.place)
     return outcome
 
 
 @contextlib.contextmanager
-def _time_limit(seconds: float) -> Iterator[None]:
-    """A trace function does it on every system and in any thread, which a signal would not."""
-    deadline = time.monotonic() + seconds
-    before, events = sys.gettrace(), count()
+def _session_kept(function: Callable[..., object]) -> Iterator[None]:
+    """For a while `exit()` only raises SystemExit. Python's also closes stdin, and IPython's ends Jupyter."""
+    namespace = getattr(inspect.unwrap(function), "__globals__", {})
+    exits = {name: thing for name, thing in namespace.items() if _ends_notebook(thing)}
+    stdin = sys.stdin
+    namespace.update(dict.fromkeys(exits, sys.exit))
+    sys.stdin = io.StringIO()
+    try:
+        yield
+    finally:
+        sys.stdin = stdin
+        namespace.update(exits)
 
-    def trace(frame: FrameType, event: str, argument: object) -> Any:
+
+class _OutOfTime(BaseException):
+    """It is no Exception, so that the function's own `except Exception` lets it through.
+
+    A bare `except:` does catch it, and Python stops tracing once a trace function has raised. So when the
+    exception is dropped, it calls `on_caught` with the frame that dropped it.
+    """
+
+    def __init__(self, on_caught: Callable[[FrameType], None]) -> None:
+        self._on_caught = on_caught
+
+    def __del__(self) -> None:
+        self._on_caught(sys._getframe(1))
+
+
+class _TimeLimit:
+    """A trace function keeps the time on every system and in any thread, which a signal would not."""
+
+    def __init__(self, seconds: float) -> None:
+        self._deadline = time.monotonic() + seconds
+        self._is_enforced = False
+        self.place: worker.Place | None = None  # of the line that was running when the time ran out
+
+    @property
+    def has_run_out(self) -> bool:
+        return self.place is not None
+
+    @contextlib.contextmanager
+    def enforced(self) -> Iterator[None]:
+        before = sys.gettrace()
+        self._is_enforced = True
+        sys.settrace(self._trace)
+        try:
+            yield
+        finally:
+            self._is_enforced = False
+            sys.settrace(before)
+
+    def _trace(self, frame: FrameType, event: str, argument: object) -> Any:
         if event == "call":
             if worker.is_library(frame):  # following every line of those would slow them tenfold
                 return None
             # A loop on one line, such as `while True: pass`, never reaches a new line.
             frame.f_trace_opcodes = True
-        if next(events) % 1000 == 0 and time.monotonic() > deadline:
-            raise _OutOfTime
-        return trace
+        if time.monotonic() > self._deadline:
+            if self.place is None:
+                self.place = (frame.f_code.co_filename, frame.f_lineno or frame.f_code.co_firstlineno)
+            raise _OutOfTime(self._resume)
+        return self._trace
 
-    sys.settrace(trace)
-    try:
-        yield
-    finally:
-        sys.settrace(before)
+    def _resume(self, frame: FrameType) -> None:
+        if not self._is_enforced:
+            return
+        if not worker.is_library(frame):
+            frame.f_trace = self._trace
+        sys.settrace(self._trace)

@@ -2,6 +2,7 @@
 
 import functools
 import importlib
+import io
 import itertools
 import math
 import os
@@ -10,13 +11,16 @@ import sys
 import threading
 import time
 from collections import Counter
+from unittest.mock import Mock
 
 import numpy as np
 import pandas as pd
 import pytest
+from IPython.core.autocall import ZMQExitAutocall
 from scipy import stats
 
 import dtnotes as dt
+from dtnotes._checking.small_tables import small_tables
 from dtnotes.practice import check_code
 
 
@@ -320,6 +324,49 @@ def test_a_function_that_cannot_be_sent_is_still_checked_and_stopped(monkeypatch
     monkeypatch.setattr("dtnotes._checking.code.SECONDS", 0.05)
     assert check_code(spinning, "entropy").mistake == "endless"
     assert sys.gettrace() is tracer
+
+
+UNSENDABLE = "import sys, threading\nlock = threading.Lock()\ndef gini(rows, target):\n    lock\n"
+
+
+@pytest.mark.parametrize(
+    ("body", "mistake", "said"),
+    [
+        ("while True:\n        try: 1 / 0\n        except: pass", "endless", "was stopped"),
+        (
+            "while True:\n        try: [0 for _ in iter(int, 1)]\n        except: pass",
+            "endless",
+            "was stopped",
+        ),
+        ("try:\n        while True: pass\n    except: return 0", "endless", "was stopped"),
+        ("sys.exit(3)", "exception", "SystemExit: 3"),
+        ("exit()", "exception", "SystemExit"),
+        ("input()", "exception", "EOFError"),
+        ("rows[0].clear()\n    return 0", "changed_input", "changed its argument"),
+    ],
+    ids=["catches all", "catches all from a call", "gives up", "sys.exit", "exit", "input", "changes a row"],
+)
+def test_a_function_that_cannot_be_sent_harms_nothing_here(body, mistake, said, monkeypatch):
+    cell = {"__name__": "__main__"}
+    exec(f"{UNSENDABLE}    {body}", cell)
+    monkeypatch.setattr("dtnotes._checking.code.SECONDS", 0.2 if mistake == "endless" else 60)
+    monkeypatch.setattr(sys, "stdin", io.StringIO("typed\n"))
+    tracer = sys.gettrace()
+    verdict = check_code(cell["gini"], "gini")
+    assert (verdict.mistake, said in verdict.message) == (mistake, True)
+    assert (sys.stdin.read(), sys.gettrace()) == ("typed\n", tracer)
+    assert all(all(table.rows) for table in small_tables())
+
+
+@pytest.mark.parametrize("start", [UNSENDABLE, "def gini(rows, target):\n"], ids=["here", "sent"])
+def test_exit_does_not_end_a_notebook(start):
+    shell = Mock()
+    leave = ZMQExitAutocall(shell)
+    cell = {"__name__": "__main__", "exit": leave}
+    exec(f"{start}    exit()", cell)
+    assert "SystemExit" in check_code(cell["gini"], "gini").message
+    shell.ask_exit.assert_not_called()
+    assert cell["exit"] is leave
 
 
 def test_ending_python_asking_for_input_and_giving_a_generator_are_verdicts():
