@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from dtnotes._classroom.answer_table import ANSWERS, read_answers
+from dtnotes._classroom.answer_table import ANSWERS, AnswerTable, read_answers
 from dtnotes._classroom.assignment import Assignment, points_of
 from dtnotes._classroom.folder import APART, PRINT
 from dtnotes._classroom.gradebook import gradebook_csv, marks_csv
@@ -15,8 +15,8 @@ from dtnotes._classroom.ledger import LEDGER, Ledger, read_ledger, standings
 from dtnotes._classroom.marking import FEEDBACK, Marked, marked
 from dtnotes._classroom.other_sheets import require_these_sheets
 from dtnotes._classroom.report import class_report
-from dtnotes._classroom.responses import read_responses
-from dtnotes._messages import LANGUAGES, InputError, Text, plain, say, speaking
+from dtnotes._classroom.responses import Response, read_responses
+from dtnotes._messages import LANGUAGES, InputError, Joined, Text, a_few, plain, say, speaking
 from dtnotes._support.files import expanded, write_atomically
 from dtnotes._support.keeping import Folder
 
@@ -59,6 +59,7 @@ def command(
         folder = _output_folder(expanded(output), export, source)
         ledger = read_ledger(folder.path, table.entries)
         rows, notes = read_responses(export, table.entries, encoding, sheet)
+        _require_a_student(rows, table)
         if not same_assignment and not ledger.has_most_of(rows):
             require_these_sheets(rows, table)
         ledger = ledger.with_export(rows)
@@ -94,6 +95,14 @@ def _output_folder(path: Path, export: Path, sheets: Path) -> Folder:
     if folder.has_written(MARKS) and not (path / LEDGER).exists():
         raise InputError(say("mark.no_ledger", folder=path))
     return folder
+
+
+def _require_a_student(rows: Sequence[Response], table: AnswerTable) -> None:
+    """If every row is a stranger's, the file is another class's, or names its students in another way."""
+    if rows and not any(row.students for row in rows):
+        labels = a_few([entry.student.label for entry in table.entries])
+        refusal = say("mark.nobody", path=rows[0].source, students=labels)
+        raise InputError(Joined([rows[0].reason, refusal], "\n"))
 
 
 def _all_doubts(of_rows: Sequence[Text], results: Sequence[Marked]) -> list[Text]:

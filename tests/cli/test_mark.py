@@ -395,6 +395,13 @@ def test_a_small_class_that_did_badly_is_marked(sheets, tmp_path, answer, total)
     assert totals(tmp_path) == [total, total, total, "absent"]
 
 
+def test_responses_that_are_all_strangers_are_refused(sheets, last_week, tmp_path):
+    form = form_of(tmp_path / "form.csv", ("2024777", last_week[0][1]), ("Zoe Roy", last_week[1][1]))
+    result = run("mark", sheets, form, "-o", tmp_path / "marks")
+    assert (result.exit_code, "The sheets are for: 001 Ann" in result.output) == (2, True)
+    assert not (tmp_path / "marks").exists()
+
+
 def test_a_row_with_no_answers_is_no_response(sheets, tmp_path):
     ann, bo, _, _ = table(sheets / "answers.csv")
     blank = dict.fromkeys(ann, "")
