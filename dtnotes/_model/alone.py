@@ -25,6 +25,7 @@ from dtnotes._tables.numerals import number
 
 from .branches import SIGN, Leaf, other_than, side_of, span_of, values_of
 from .fitted import TreeModel
+from .groups import whole_values
 from .nested import Nested, TypedNode, shape_of, typed_nodes
 from .schema import ANY_OTHER, Schema
 
@@ -47,15 +48,15 @@ def nested_alone(tree: object, regression: bool | None) -> Nested:
         classes = _distinct(name for name in named if name is not None)
         target = Column(str(say("alone.class")), "nominal", _NO_CODES, _in_class_order(classes, leaves))
 
-    keys: dict[str, list[Any]] = {}
+    tests: dict[str, list[tuple[Any, ...]]] = {}
     names: dict[str, Name] = {}
     for node in nodes:
         if node.keys:
             names.setdefault(folded(node.name), node.name)
-            keys.setdefault(folded(node.name), []).extend(node.keys)
+            tests.setdefault(folded(node.name), []).append(node.keys)
     while folded(target.name) in names:
         target = replace(target, name=f"({target.name})")
-    features = tuple(_feature(name, keys[spelling]) for spelling, name in names.items())
+    features = tuple(_feature(name, tests[spelling]) for spelling, name in names.items())
     by_value = {folded(feature.name) for feature in features if feature.kind != "numeric"}
     for node in nodes:
         if node.keys and folded(node.name) in by_value:
@@ -111,10 +112,13 @@ def _in_class_order(classes: tuple[Value, ...], leaves: Sequence[TypedNode]) -> 
     return tuple(sorted(classes, key=lambda name: (number(name) or 0, str(name))))
 
 
-def _feature(name: Name, keys: Sequence[Any]) -> Column:
+def _feature(name: Name, tests: Sequence[Sequence[Any]]) -> Column:
+    """A feature's column, from the branches of each test of it."""
+    keys = [key for branches in tests for key in branches]
     if all(map(side_of, keys)):
         return Column(name, "numeric", np.empty(0))
-    values = _distinct(value for key in keys for value in other_than(key) or values_of(key))
+    whole = whole_values(tests)
+    values = _distinct(value for key in keys for value in other_than(key, whole) or values_of(key, whole))
     if any(map(other_than, keys)):
         values += unnamed_values(values)
     return _binned(name, values) or Column(name, "nominal", _NO_CODES, values)

@@ -141,7 +141,7 @@ class _Values:
 def _listed(condition: Any, known: Sequence[Any]) -> list[Any]:
     if isinstance(condition, list | set):
         return list(condition)
-    return [condition] if condition in known else other_than(condition) or values_of(condition)
+    return [condition] if condition in known else other_than(condition, known) or values_of(condition)
 
 
 def _axis(name: Any, conditions: Sequence[object], table: Table | None) -> _Numbers | _Values:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, NamedTuple
@@ -20,9 +20,7 @@ _QUESTION = re.compile(rf"(?P<feature>.+?) *(?P<sign>{SIGN}|==?) *(?P<value>[^<>
 _RANGE = r"[(\[][^()\[\]]+[)\]]"
 _TURNED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 # "Single or Divorced" is two values, and "3 or more" is one.
-_EITHER = re.compile(
-    r"(?i)(\w+)(?: or |或者?)(?!more|less|fewer|over|under|above|below|\w+er$|以[上下]|更)(\w+)"
-)
+_OR = r"(?: or |或者?)(?!more|less|fewer|over|under|above|below|\w+er$|以[上下]|更)"
 # A second feature and its sign, as in "< 5 and y < 2".
 _SECOND_CONDITION = re.compile(r"(?i)(?:\s(?:and|or)\s|[∧∨且或]|&&|\|\|)\s*[^\s<>=≤≥≠!][^<>=≤≥≠]*[<>=≤≥≠]")
 _YES = frozenset({"yes", "y", "true", "t", "是"})
@@ -123,32 +121,49 @@ def has_second_condition(key: str) -> bool:
     return _SECOND_CONDITION.search(key) is not None
 
 
-def values_of(key: object) -> list[Any]:
-    """The values that a branch lists. A range or a number is one value, though it may hold a comma.
+def values_of(key: object, whole: Iterable[Any] = ()) -> list[Any]:
+    """The values that a branch lists. A range, a number and any of `whole` are one, whatever they hold.
 
     >>> values_of("Single, Divorced"), values_of("{a}"), values_of("(1, 2]"), values_of("$1,000")
     (['Single', 'Divorced'], ['a'], ['(1, 2]'], ['$1,000'])
+    >>> values_of("a or b or c"), values_of("tea or coffee", whole=["Tea or coffee"])
+    (['a', 'b', 'c'], ['tea or coffee'])
     """
     if isinstance(key, tuple | frozenset):
         return list(key)
     if not isinstance(key, str):
         return [key]
-    either = _EITHER.fullmatch(key)
-    if either is not None:
-        return list(either.groups())
-    if re.fullmatch(rf"{_RANGE}(?: *, *{_RANGE})+", key):
-        return re.findall(_RANGE, key)
-    group = re.fullmatch(r"[{(](.+)[)}]", key)
-    if group is None and (key.startswith(("(", "[")) or re.search(r"\d,\d{3}(?!\d)", key)):
+    values = _listed_in(key)
+    if values != [key] and folded(key) in map(folded, whole):
         return [key]
-    values = [value.strip() for value in re.split("[,，、]", group[1] if group else key)]
-    return values if all(values) else [key]
+    return values
 
 
-def other_than(key: object) -> list[Any] | None:
+def _listed_in(text: str) -> list[str]:
+    words = re.split(_OR, text, flags=re.IGNORECASE)
+    if all(re.fullmatch(r"\w+", word) for word in words):
+        return words
+    if re.fullmatch(rf"{_RANGE}(?: *, *{_RANGE})+", text):
+        return re.findall(_RANGE, text)
+
+    listed = text
+    bracketed = re.fullmatch(r"[{(](.+)[)}]", text)
+    if bracketed is not None:
+        listed = bracketed[1]
+    elif text.startswith(("(", "[")) or re.search(r"\d,\d{3}(?!\d)", text):
+        return [text]  # a range, or a number in thousands
+    values = [value.strip() for value in re.split("[,，、]", listed)]
+    return values if all(values) else [text]
+
+
+def other_than(key: object, whole: Iterable[Any] = ()) -> list[Any] | None:
     """The values that a branch such as "≠ sunny" leaves out."""
-    found = re.fullmatch(r"(?:!=|≠|∉) *(.+)", key) if isinstance(key, str) else None
-    return None if found is None else values_of(found[1])
+    if not isinstance(key, str):
+        return None
+    found = re.fullmatch(r"(?:!=|≠|∉) *(.+)", key)
+    if found is None:
+        return None
+    return values_of(found[1], whole)
 
 
 def is_yes(key: Any) -> bool | None:

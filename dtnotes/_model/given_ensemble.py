@@ -19,6 +19,7 @@ from dtnotes._tables.numerals import number
 from .ensembles import EnsembleModel, about_rows, shaped_like
 from .fitted import TreeModel
 from .given import Question, given_model, questions_of
+from .groups import codes_of_parts
 from .rows import Rows
 from .schema import ANY_OTHER, Schema
 from .training import Training
@@ -140,8 +141,12 @@ def _question(member: TreeModel, node: int, schema: Schema) -> Question:
     branch_of = {code: branch for branch in range(width) for code in questions.codes(node, branch)}
     # A branch such as "≠ red" also takes the values that only other trees name.
     any_other = own.values.index(ANY_OTHER) if ANY_OTHER in own.values else MISSING
-    for code, own_code in enumerate(positions_in(own, schema.features[feature].values)):
-        branch = branch_of.get(own_code if own_code >= 0 else any_other)
-        if branch is not None:
+    values = schema.features[feature].values
+    for code, own_code in enumerate(positions_in(own, values)):
+        own_codes = [own_code]
+        if own_code < 0:
+            own_codes = codes_of_parts(own, values[code]) or [any_other]
+        branch, *others = {branch_of.get(each) for each in own_codes}
+        if branch is not None and not others:
             edges.append((code, branch))
     return Question(feature, width, edges=edges)

@@ -16,7 +16,7 @@ from dtnotes._engine.settings import Settings
 from dtnotes._messages import Joined, a_few, excerpt, message_of, say, suggestion
 from dtnotes._support.arguments import is_number
 from dtnotes._tables import MISSING, UNSEEN, Column, Table, TableError, TableWarning
-from dtnotes._tables.cells import is_scalar, scalar
+from dtnotes._tables.cells import folded, is_scalar, scalar
 from dtnotes._tables.matching import positions_in
 from dtnotes._tables.names import find
 from dtnotes._tables.numerals import number
@@ -293,7 +293,9 @@ def _threshold(column: Column, node: TypedNode) -> Decimal:
         low, high = found
         if (low.sign, high.sign) in (("<=", ">"), ("<", ">=")):
             return low.threshold
-        if (low.sign, high.sign) == ("<", ">") and float(low.number) not in column.coded().values:
+        if (low.sign, high.sign) == ("<", ">"):
+            if float(low.number) in column.coded().values:
+                raise node.error("given.on_threshold", feature=column.name, number=str(low.number))
             return low.threshold
     raise node.error("given.bad_cut", feature=column.name, keys=[excerpt(str(key)) for key in node.keys[:6]])
 
@@ -302,13 +304,24 @@ def _values(column: Column, key: object) -> list[Any]:
     """The values that take a branch. Text that is itself a value of the column is not taken apart."""
     if _code(column, key) >= 0:
         return [key]
-    left_out = other_than(key)
+    left_out = other_than(key, column.values)
     if left_out is None:
-        return values_of(key)
+        return _rejoined(column, values_of(key))
     codes = positions_in(column, left_out)
     if min(codes) < 0:
         return left_out  # to be refused as a value that the column lacks
     return [value for code, value in enumerate(column.values) if code not in codes]
+
+
+def _rejoined(column: Column, parts: list[Any]) -> list[Any]:
+    """A tree that was read with no table has ("tea", "coffee") for what a table may call "tea or coffee"."""
+    if len(parts) < 2 or any(_code(column, part) >= 0 for part in parts):
+        return parts
+    spellings = list(map(folded, parts))
+    for value in column.values:
+        if list(map(folded, values_of(value))) == spellings:
+            return [value]
+    return parts
 
 
 def _code(column: Column, value: object) -> int:

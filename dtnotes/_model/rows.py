@@ -23,6 +23,7 @@ from dtnotes._tables.raw import Notes, RawTable
 from dtnotes._tables.table import Table
 from dtnotes._tables.tallies import checked_counts, checked_weights
 
+from .groups import codes_of_parts, go_together, value_with_part
 from .schema import ANY_OTHER, Schema
 
 if TYPE_CHECKING:
@@ -153,6 +154,8 @@ class Rows:
             column = schema.features[feature]
             if self.has(column.name):
                 cells[feature] = self.matched(column)
+                if column.kind != "numeric" and all(nodes.label is not None for nodes in trees):
+                    self._match_groups(schema, feature, trees, cells[feature])
                 if schema.from_tree and ANY_OTHER in column.values:
                     cells[feature, cells[feature] == UNSEEN] = column.values.index(ANY_OTHER)
                 if not schema.from_tree or all(nodes.has_rows for nodes in trees):
@@ -163,6 +166,29 @@ class Rows:
         if absent:
             self._refuse_if_asked(absent, schema, trees, cells)
         return cells
+
+    def _match_groups(self, schema: Schema, feature: int, trees: Sequence[Nodes], codes: Floats) -> None:
+        """Mend the `codes` of cells such as "tea or coffee", which a given tree has read as two values.
+
+        If the tree has no table, and the cell's branch depends on how such text is read, it is refused.
+        """
+        column = schema.features[feature]
+        if not (codes == UNSEEN).any():
+            return
+        given = self.given(column.name).coded()
+        for position in np.unique(given.cells[codes == UNSEEN]).tolist():
+            value = given.values[position]
+            parts = codes_of_parts(column, value)
+            if parts and go_together(parts, feature, trees):
+                codes[given.cells == position] = parts[0]
+                continue
+            if not schema.from_tree:
+                continue
+            if parts:
+                raise TableError(say("alone.several_values", feature=column.name, value=value))
+            whole = value_with_part(column, value)
+            if whole is not None:
+                raise TableError(say("alone.part_of_value", feature=column.name, value=value, whole=whole))
 
     def _warn_of_unseen(self, column: Column, codes: Floats) -> None:
         if column.kind != "numeric" and (codes == UNSEEN).any():

@@ -137,14 +137,14 @@ def tree_of(rules: Sequence[WrittenRule], table: Table | None, *, fills_holes: b
 
 def _together(keys: Sequence[str]) -> object:
     """Several conditions on one feature, as the one that a box has."""
+    if len(keys) == 1:
+        return keys[0]
     if all(map(side_of, keys)):
-        return keys[0] if len(keys) == 1 else tuple(keys)
+        return tuple(keys)
     left_out = {folded(value): value for key in keys for value in other_than(key) or ()}
     listed = [key for key in keys if not other_than(key)]
     if not listed:
         return "≠ " + ", ".join(left_out.values())
-    if len(keys) == 1:
-        return keys[0]
     allowed = set.intersection(*(set(map(folded, values_of(key))) for key in listed)) - left_out.keys()
     return [value for value in values_of(listed[0]) if folded(value) in allowed]
 

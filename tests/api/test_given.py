@@ -139,7 +139,7 @@ def _circle():
         ({"x": {"<= 2": 1, "> 3": 2}}, NUMBERS, "the same threshold"),
         ({"x": {"<= 2": 1, "3 to 5": 2, "> 5": 3}}, NUMBERS, "test it twice"),
         ({"x": {"<= 1e999": 1, "> 1e999": 2}}, NUMBERS, "the same threshold"),
-        ({"x": {"< 3": 1, "> 3": 2}}, NUMBERS, "the same threshold"),
+        ({"x": {"< 3": 1, "> 3": 2}}, NUMBERS, "= 3, which neither"),
         ({"Wind": {"Weak": "Yes", "weak": "No", "Strong": "No"}}, TENNIS, "Weak is on two branches"),
         ({"Outlook": {"Sunny": "Maybe", "Overcast": "Yes", "Rain": "No"}}, TENNIS, "not a class"),
         ({"x": {"<= 2": "low", "> 2": 2}}, NUMBERS, "At x <= 2, the leaf is 'low'"),

@@ -121,3 +121,60 @@ def test_a_row_that_ends_at_no_one_leaf_has_no_number():
     tree = dt.id3(dt.load("loan"))
     leaves = tree.leaf([{"owns_house": "yes"}, {"owns_house": None, "has_job": "no"}])
     assert (leaves[0], leaves.isna()[1]) == (1, True)
+
+
+FEW_A = {"A": 1, "B": 0}
+MANY_B = {"A": 0, "B": 5}  # so that a row which finds no branch is given B
+
+
+@pytest.mark.parametrize("value", ["this or that", "Paris, France", "本科或硕士", "a or b or c", "(none)"])
+@pytest.mark.parametrize("other", ["other", "≠ {}"])
+def test_a_row_takes_the_branch_that_is_spelled_as_its_value(value, other):
+    tree = dt.given_tree({"x": {value: FEW_A, other.format(value): MANY_B}})
+    rows = [{"x": value}, {"x": "other"}]
+    assert tree.predict(rows).tolist() == ["A", "B"]
+    assert dt.load_tree(tree.to_dict()).predict(rows).tolist() == ["A", "B"]
+    table = dt.load(pd.DataFrame({"x": [value, "other"], "y": ["A", "B"]}), index=False)
+    assert dt.given_tree({"x": {value: "A", other.format(value): "B"}}, table).score(table) == 1
+
+
+def test_a_tree_that_was_read_alone_takes_a_table_with_the_whole_value():
+    table = dt.load(pd.DataFrame({"x": ["this or that", "other"], "y": ["A", "B"]}), index=False)
+    alone = dt.given_tree({"x": {"this or that": "A", "other": "B"}})
+    assert dt.given_tree(alone, table).score(table) == 1
+
+
+@pytest.mark.parametrize(
+    "values",
+    [("tea or coffee", "tea", "coffee"), ("Smith, Ann", "Smith, John", "Doe, Jim"), ("茶或咖啡", "茶", "水")],
+)
+def test_branches_that_would_overlap_as_groups_are_one_value_each(values):
+    tree = dt.given_tree({"x": dict(zip(values, "ABC", strict=True))})
+    assert tree.to_nested() == {"x": dict(zip(values, "ABC", strict=True))}
+    assert tree.predict([{"x": value} for value in values]).tolist() == list("ABC")
+
+
+def test_braces_always_make_a_group():
+    with pytest.raises(dt.TableError, match="tea is on two branches"):
+        dt.given_tree({"x": {"{tea, coffee}": "A", "tea": "B"}})
+
+
+@pytest.mark.parametrize(
+    ("branches", "value", "said"),
+    [
+        ({"a or b": {"x": {"a": FEW_A, "b": FEW_A}}, "c": MANY_B}, "a or b", "several values"),
+        ({"very low or low": FEW_A, "high": MANY_B}, "low", "only a part"),
+        ({"a, b": FEW_A, "b, c": MANY_B}, "c", "only a part"),
+        ({"1, 2": FEW_A, "2, 3": MANY_B}, 1, "only a part"),
+    ],
+)
+def test_a_row_is_refused_if_its_branch_depends_on_the_reading(branches, value, said):
+    with pytest.raises(dt.TableError, match=said):
+        dt.given_tree({"x": branches}).predict({"x": value})
+
+
+def test_trees_that_read_a_value_differently_vote_on_it_together():
+    as_group = {"x": {"tea or coffee": FEW_A, "water": MANY_B}}
+    as_one = {"x": {"tea or coffee": FEW_A, "tea": MANY_B, "water": MANY_B}}
+    ensemble = dt.given_ensemble([as_group, as_group, as_one])
+    assert ensemble.predict({"x": "tea or coffee"}).item() == "A"
