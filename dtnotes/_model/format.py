@@ -26,7 +26,7 @@ Record = dict[str, Any]
 def write(schema: Schema, settings: Settings, nodes: Nodes, prunings: Sequence[Record]) -> Record:
     return {
         "format": FORMAT,
-        "target": schema.target.name,
+        **_target(schema.target),
         "classes": None if nodes.mean is not None else list(schema.classes),
         "nodes": [_node(schema, nodes, node) for node in range(len(nodes))],
         "features": [_feature(column) for column in schema.features],
@@ -64,7 +64,7 @@ def write_ensemble(schema: Schema, about: Record, trees: Sequence[Record]) -> Re
     return {
         "format": FORMAT,
         **about,
-        "target": schema.target.name,
+        **_target(schema.target),
         "classes": list(schema.classes) or None,
         "features": [_feature(column) for column in schema.features],
         "trees": [tree["nodes"] for tree in trees],
@@ -77,6 +77,15 @@ def _feature(column: Column) -> Record:
         record["values"] = list(column.values)
     if column.edges:
         record["edges"] = [edge if math.isfinite(edge) else None for edge in column.edges]
+    if column.gaps:
+        record["gaps"] = list(column.gaps)
+    return record
+
+
+def _target(column: Column) -> Record:
+    record: Record = {"target": column.name}
+    if column.gaps:
+        record["target_gaps"] = list(column.gaps)
     return record
 
 

@@ -74,6 +74,8 @@ def _schema(file: Fields, features: list[Column]) -> Schema:
         target = Column(file.name("target"), "nominal", _NO_CELLS, file.values("classes", least=1))
     else:
         target = Column(file.name("target"), "numeric", _NO_CELLS)
+    if file.has("target_gaps"):
+        target = replace(target, gaps=file.values("target_gaps"))
     return Schema(tuple(features), target)
 
 
@@ -83,7 +85,8 @@ def _listed_features(file: Fields) -> list[Column]:
         kind: Kind = feature.choice("kind", get_args(Kind))
         values = () if kind == "numeric" else feature.values("values")
         edges = _edges(feature, len(values)) if feature.has("edges") else ()
-        columns.append(Column(feature.name("name"), kind, _NO_CELLS, values, edges))
+        gaps = feature.values("gaps") if feature.has("gaps") else ()
+        columns.append(Column(feature.name("name"), kind, _NO_CELLS, values, edges, gaps=gaps))
     return columns
 
 

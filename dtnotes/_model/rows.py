@@ -139,7 +139,7 @@ class Rows:
     def matched(self, known: Column) -> Floats:
         """A column's cells in the codes of the column that a model was grown on."""
         column = self.given(known.name)
-        if column.values is known.values and column.kind == known.kind:
+        if column.values is known.values and column.kind == known.kind and column.gaps == known.gaps:
             return column.cells
         return match_column(known, column, self.labels)
 

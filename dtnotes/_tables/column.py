@@ -36,6 +36,7 @@ class Column:
     values: tuple[Value, ...] = ()
     edges: tuple[float, ...] = ()
     originals: tuple[object, ...] = ()  # a target's `values` as its DataFrame held them, if they differ
+    gaps: tuple[Value, ...] = ()  # what `missing=` took for a gap, as it is in rows to predict too
     asked: NDArray[np.bool_] | None = None  # while reading: which cells were typed as ?
 
     def take(self, rows: NDArray[Any]) -> "Column":
@@ -79,7 +80,7 @@ class Column:
         cells = np.full(len(known), MISSING, dtype=code_type(len(numbers)))
         cells[known] = positions
         values = numbers.astype(np.int64) if all_whole(numbers) else numbers
-        return Column(self.name, "nominal", cells, tuple(values.tolist()))
+        return Column(self.name, "nominal", cells, tuple(values.tolist()), gaps=self.gaps)
 
 
 def code_type(values: int) -> np.dtype[Any]:

@@ -10,10 +10,10 @@ import numpy as np
 
 from dtnotes._messages import a_few, excerpt, say, suggestion
 
-from .cells import DASHES, abbreviations_among, folded, has_signs, scalar, stands_for_no_value
+from .cells import abbreviations_among, folded, stands_for_no_value
 from .column import MISSING, Column, Kind, Value, has_quantities, recode
 from .errors import Choice, TableError
-from .matching import positions_in
+from .matching import emptied, positions_in
 from .numerals import DecimalMark, decimal_marks, number, quantities, quantity, reads_two_ways, unit_of
 from .options import Options
 from .raw import RawTable
@@ -75,18 +75,6 @@ def _are_classes_in_text(column: Column, table: RawTable) -> bool:
     sizes = [number(value) for value in values]
     whole = [int(size) for size in sizes if size is not None and size.is_integer()]
     return table.typed and len(whole) == len(sizes) and not has_quantities(whole)
-
-
-def emptied(column: Column, gaps: Sequence[object]) -> Column:
-    """The column with a gap wherever it holds one of these values."""
-    if column.kind == "numeric":
-        sizes = [size for gap in gaps if (size := number(scalar(gap))) is not None]
-        return replace(column, cells=np.where(np.isin(column.cells, sizes), np.nan, column.cells))
-    spellings = {str(scalar(gap)) for gap in gaps}
-    if has_signs(column.values):
-        spellings -= DASHES
-    codes = [MISSING if str(value) in spellings else code for code, value in enumerate(column.values)]
-    return replace(column, cells=recode(column.cells, codes))
 
 
 def without_no_class(table: RawTable, options: Options) -> RawTable:
@@ -229,7 +217,9 @@ def _arranged(column: Column, order: Sequence[int], kind: Kind) -> Column:
         codes[code] = position
     values = tuple(column.values[code] for code in order)
     originals = tuple(column.originals[code] for code in order) if column.originals else ()
-    return Column(column.name, kind, recode(column.cells, codes), values, originals=originals)
+    return Column(
+        column.name, kind, recode(column.cells, codes), values, originals=originals, gaps=column.gaps
+    )
 
 
 def _readings(column: Column, table: RawTable) -> list[float | None]:

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -41,12 +41,34 @@ def match(column: Column, cells: Collection[Any]) -> NDArray[Any]:
 
 def match_column(column: Column, new: Column, labels: Labels) -> NDArray[Any]:
     """The same for cells that have been gathered. An error names a row by its label."""
+    if column.gaps:
+        new = emptied(new, column.gaps)
     if column.kind == "numeric":
         return new.cells if new.kind == "numeric" else _as_numbers(new, labels)
     if column.edges and new.kind == "numeric":
         return range_codes(column.edges, new.cells)
     new = new.coded()
     return recode(new.cells, positions_in(column, new.values))
+
+
+def emptied(column: Column, gaps: Sequence[object]) -> Column:
+    """The column with a gap wherever it holds one of these values. A number may be spelled in any way."""
+    spellings = {str(scalar(gap)) for gap in gaps}
+    sizes = [size for size in map(number, spellings) if size is not None]
+    if column.kind == "numeric":
+        return replace(column, cells=np.where(np.isin(column.cells, sizes), np.nan, column.cells))
+    if has_signs(column.values):
+        spellings -= DASHES
+    codes = list(range(len(column.values)))
+    for code, value in enumerate(column.values):
+        if str(value) in spellings or (sizes and _size(value) in sizes):
+            codes[code] = MISSING
+    return replace(column, cells=recode(column.cells, codes))
+
+
+def _size(value: Value) -> float | None:
+    with_point = quantity(value, ".")
+    return quantity(value, ",") if with_point is None else with_point
 
 
 def spelled_like(target: Column, given: Column) -> Column:

@@ -30,7 +30,8 @@ def binned(column: Column, given: Sequence[object]) -> Column:
         edges = sorted({-math.inf, *edges, math.inf})
     whole = all_whole(column.cells) and all(math.isinf(edge) or edge.is_integer() for edge in edges)
     labels = tuple(_label(low, high, whole=whole, first=low == edges[0]) for low, high in pairwise(edges))
-    return Column(column.name, "ordered", range_codes(edges, column.cells), labels, tuple(edges))
+    codes = range_codes(edges, column.cells)
+    return Column(column.name, "ordered", codes, labels, tuple(edges), gaps=column.gaps)
 
 
 def edges_meant(column: Column, given: object) -> list[object]:

@@ -10,7 +10,8 @@ from dtnotes._messages import a_few, say
 from .cells import DASHES, has_signs
 from .column import Column
 from .errors import TableError
-from .kinds import emptied, is_categorical, occurring
+from .kinds import is_categorical, occurring
+from .matching import emptied
 from .options import Options
 from .raw import RawTable
 

@@ -8,9 +8,10 @@ import numpy as np
 
 from dtnotes._messages import say
 
+from .cells import scalar
 from .column import Column, Name, Value
 from .errors import TableError
-from .kinds import emptied
+from .matching import emptied
 from .names import find, listed, names_postcodes
 from .raw import RawTable
 
@@ -26,15 +27,20 @@ _FAR_FROM_ZERO = 10
 
 def with_gaps(table: RawTable, missing: object) -> RawTable:
     """The table with a gap for each value of the option `missing`. "age=999" is 999 in age alone."""
-    gaps = {name: listed(missing) for name in table.names}
-    for entry in listed(missing):
+    gaps: dict[Name, list[Value]] = {name: [] for name in table.names}
+    for entry in map(scalar, listed(missing)):
         in_one_column = _IN_ONE_COLUMN.fullmatch(str(entry))
         if not in_one_column or any(entry in column.values for column in table.columns):
-            continue
+            for values in gaps.values():
+                values.append(entry)
         # A second file, of rows to test on, need not have every column of the first.
-        if find(in_one_column["name"], table.names) is not None or not table.has_known_roles:
-            gaps[table.named(in_one_column["name"])].append(in_one_column["value"])
-    return replace(table, columns=tuple(emptied(column, gaps[column.name]) for column in table.columns))
+        elif find(in_one_column["name"], table.names) is not None or not table.has_known_roles:
+            gaps[table.named(in_one_column["name"])].append(in_one_column["value"].strip())
+    columns = []
+    for column in table.columns:
+        spellings = tuple(dict.fromkeys(map(str, gaps[column.name])))
+        columns.append(replace(emptied(column, spellings), gaps=spellings))
+    return replace(table, columns=tuple(columns))
 
 
 def ask_about_stand_ins(table: RawTable, measured: Sequence[Column]) -> None:

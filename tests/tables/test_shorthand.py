@@ -1,5 +1,6 @@
 """Tables as people abbreviate and annotate them give the same tree as the table in full."""
 
+import pandas as pd
 import pytest
 
 import dtnotes as dt
@@ -162,3 +163,24 @@ def test_times_and_fractions_are_not_taken_for_labels_unasked(firsts):
 def test_libsvms_format_is_refused():
     with pytest.raises(dt.TableError, match="LIBSVM"):
         dt.load("+1 1:0.5 2:1.5\n-1 1:0.2 3:3\n+1 2:0.9 3:1\n")
+
+
+@pytest.mark.parametrize("cell", ["-999.0", "-999,00", "−999", "-999 kg"])
+def test_a_number_is_a_gap_however_it_is_spelled(cell):
+    text = f"mass;y\n1 kg;p\n{cell};q\n3 kg;p\n"
+    assert cells(dt.load(text, **choices(dt.load, text)[0]))["mass"] == [1, None, 3]
+
+
+@pytest.mark.parametrize("learner", [dt.c45, dt.cart, dt.j48, dt.adaboost])
+@pytest.mark.parametrize("binned", [False, True])
+def test_a_model_knows_its_tables_gaps_in_rows_to_predict(learner, binned, tmp_path):
+    ages = [20, 25, 30, 50, 55, 60, 65, -999, 22]
+    raw = pd.DataFrame({"age": ages, "y": [*"nnnyyyyy", "lost"]})
+    with pytest.warns(dt.TableWarning):
+        data = dt.load(raw, missing={"age": -999, "y": "lost"})
+    model = learner(data.bin("age", [40]) if binned else data)
+    model.save(tmp_path / "model.json")
+    for each in (model, dt.load_tree(tmp_path / "model.json")):
+        # Four of the seven known ages are above 40, so a gap goes with them, where -999 would not.
+        assert each.predict({"age": -999}).item() == "y"
+        assert each.score(raw) == 1

@@ -28,7 +28,9 @@ class Attribute:
     role: Literal["target", "ignore", "index", "weight"] | None = None
 
 
-def declared_table(attributes: Sequence[Attribute], rows: Mapping[int, Sequence[str]], file: File) -> RawTable:
+def declared_table(
+    attributes: Sequence[Attribute], rows: Mapping[int, Sequence[str]], file: File
+) -> RawTable:
     """The table of these rows, which are keyed by their line in the file."""
     if file.options.transpose or file.options.header is False:
         raise file.error("declares_columns")
