@@ -275,7 +275,8 @@ def load(
     header : bool, optional
         Whether the first line names the columns.
     names : list of str, optional
-        The names of the columns, in place of the header, or of A1, A2, ... and class.
+        The names of the columns, in place of the header, or of A1, A2, ... and class. With one too few,
+        the last is class.
     transpose : bool, default False
         Whether the table has one line for each column.
     count : name or list of names, optional
@@ -284,7 +285,7 @@ def load(
         The column of positive weights, which may be fractions such as 1/6.
     missing : list or dict, optional
         Cells that stand for an unknown value, besides ? and an empty cell. For one column alone,
-        ``{"age": [999]}`` or ``["age=999"]``.
+        `{"age": [999]}` or `["age=999"]`.
     decimal : {".", ","}, optional
         The decimal mark, for a number such as 1.500 that reads either way.
     skip : list of int, optional
