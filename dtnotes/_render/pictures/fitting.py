@@ -90,7 +90,8 @@ def _extremes(unfolded: Unfolded) -> tuple[list[int], list[int]]:
 
 def _urgency(box: Box) -> tuple[bool, float]:
     """Sorts first what is highlighted, then what holds the most rows, or in regression the most leaves."""
-    return not box.highlighted, -(sum(box.counts) if box.counts else box.leaves)
+    size = sum(box.counts) if box.counts else box.leaves
+    return not box.highlighted, -size
 
 
 def _highlighted_child(sketch: Sketch, box: Box) -> int | None:
@@ -108,7 +109,8 @@ def _open_path(sketch: Sketch, fits: Callable[[Unfolded], bool]) -> Unfolded:
         child = _highlighted_child(sketch, box)
         if child is None:
             return unfolded
-        deeper = {**unfolded, node: box.children if len(box.children) <= 2 else (child,)}
+        shown = box.children if len(box.children) <= 2 else (child,)
+        deeper = {**unfolded, node: shown}
         if not fits(deeper):
             return unfolded
         unfolded = deeper
@@ -131,11 +133,13 @@ def _widened(sketch: Sketch, unfolded: Unfolded, node: int, fits: Callable[[Unfo
     places = {child: place for place, child in enumerate(children)}
 
     # Bisect for the most that fit. The card that stands for the others must replace at least two.
-    low = max(len(kept) + 1, 1 if node == 0 else 2)
+    fewest = 1 if node == 0 else 2
+    low = max(len(kept) + 1, fewest)
     high = min(len(ranked), len(children) - 2)
     while low <= high:
         count = (low + high) // 2
-        trial = {**unfolded, node: tuple(sorted(ranked[:count], key=lambda child: places[child]))}
+        shown = sorted(ranked[:count], key=lambda child: places[child])
+        trial = {**unfolded, node: tuple(shown)}
         if fits(trial):
             unfolded = trial
             low = count + 1
@@ -190,6 +194,7 @@ class Page:
         return all(state in ("pruned", "absent") for state in states)
 
     def _plan(self, unfolded: Unfolded) -> _Plan:
+        """The layout numbers the cards that are shown, breadth first. That number is a card's "place"."""
         cards: list[Card] = []
         children: list[list[int]] = []
         boxes = []
@@ -255,9 +260,11 @@ class Page:
 
 
 def _worth(sketch: Sketch, unfolded: Unfolded, style: Style) -> tuple[int, float]:
+    """How much a folded tree shows: first of the highlighted path, and then of all its nodes."""
     shown = [child for children in unfolded.values() for child in children]
     highlighted = sum(sketch.box(node).highlighted for node in shown)
-    return highlighted, len(shown) * (1 if style.sideways else _UPRIGHT_BONUS)
+    bonus = 1 if style.sideways else _UPRIGHT_BONUS
+    return highlighted, len(shown) * bonus
 
 
 def fit(sketch: Sketch, width: float, height: float) -> Drawing:
@@ -271,7 +278,9 @@ def fit(sketch: Sketch, width: float, height: float) -> Drawing:
             if page.might_hold(*extremes) and page.fits(everything):
                 return page.draw(everything)
 
-    styles = (*_FOLDED_STYLES, _NEARLY_WHOLE) if sketch.box(0).leaves <= _FEW_LEAVES else _FOLDED_STYLES
+    styles = list(_FOLDED_STYLES)
+    if sketch.box(0).leaves <= _FEW_LEAVES:
+        styles.append(_NEARLY_WHOLE)
     pages = [Page(sketch, style, width, height) for style in styles]
     attempts = {page: unfold(sketch, page.fits) for page in pages}
     options = {page: unfolded for page, unfolded in attempts.items() if unfolded}

@@ -82,7 +82,9 @@ def _pieces(paragraph: str, width: float, bold: bool) -> Iterator[str]:
 
 
 def _filled(pieces: list[str], width: float, bold: bool) -> list[str]:
-    lines, used = [""], 0.0
+    """Lines that each take as many of the pieces as fit."""
+    lines = [""]
+    used = 0.0  # ems of the last line
     for piece in pieces:
         if lines[-1] and used + ems(piece.rstrip(), bold) > width:
             lines.append("")

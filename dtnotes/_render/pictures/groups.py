@@ -41,7 +41,8 @@ from .shapes import (
 
 _WIDEST = 648
 _DOT = 22  # from one dot to the next
-_PAD, _GAP = 4, 10
+_PAD = 4  # inside a group's frame
+_GAP = 10  # between groups
 _MOST_DOTS = 40  # a larger table is drawn as bars
 _MOST_GROUPS = 24
 _MOST_IN_KEY = 6  # classes
@@ -88,12 +89,15 @@ def divide(table: Table, feature: Name) -> list[RowGroup]:
     training = training_for(table, Settings(ENTROPY))
     sample = whole(training.matrix)
     best = search_feature(sample, training.settings, position).best
+    parts: list[tuple[object, Ints]] = []  # each group's name and lines
     if best:
-        names = training.partition(sample, best[0], Symbols()).names
-        parts = [(name, np.sort(sample.flow.row[best[0].branch == i])) for i, name in enumerate(names)]
-    else:  # the feature has one value, or none
+        split = best[0]
+        names = training.partition(sample, split, Symbols()).names
+        for branch, name in enumerate(names):
+            parts.append((name, np.sort(sample.flow.row[split.branch == branch])))
+    elif values.known().any():  # the feature has one value
         known = np.flatnonzero(values.known())
-        parts = [(cell_text(values, line), known) for line in known[:1]]
+        parts.append((cell_text(values, known[0]), known))
     parts.append((say("common.missing"), np.flatnonzero(~values.known())))
     return [RowGroup.of(name, table, lines) for name, lines in parts if len(lines)]
 
@@ -104,21 +108,27 @@ def _words(text: object, width: float, lines: int = 1, colour: str = INK, size: 
 
 def _dots(table: Table, group: RowGroup, most_columns: int) -> Drawing:
     """A dot for each row, sorted by class. Its area goes by the row's weight."""
-    rows = np.repeat(group.lines, np.ceil(group.counts).astype(int))
-    rows = rows[np.argsort(table.outcome.cells[rows], kind="stable")]
-    height = math.ceil(len(rows) / most_columns)
-    columns = math.ceil(len(rows) / height)
-    weights, class_colour = line_weights(table), colours_of(table.outcome)
-    labelled = max(ems(str(label)) for label in table.labels) <= 2.2
+    lines = np.repeat(group.lines, np.ceil(group.counts).astype(int))  # the line of each dot
+    lines = lines[np.argsort(table.outcome.cells[lines], kind="stable")]
+    # The fewest ranks of dots that will do, filled as evenly as they can be.
+    ranks = math.ceil(len(lines) / most_columns)
+    columns = math.ceil(len(lines) / ranks)
+    weights = line_weights(table)
+    class_colour = colours_of(table.outcome)
+    labels_fit = max(ems(str(label)) for label in table.labels) <= 2.2
+
     shapes: list[Shape] = []
-    for place, line in enumerate(rows.tolist()):
-        x, y = (place % columns + 0.5) * _DOT, (place // columns + 0.5) * _DOT
+    for place, line in enumerate(lines.tolist()):
+        down, across = divmod(place, columns)
+        x = (across + 0.5) * _DOT
+        y = (down + 0.5) * _DOT
         colour = class_colour(int(table.outcome.cells[line]))
         radius = 0.45 * _DOT * max(math.sqrt(weights[line] / weights.max()), 0.15)
         shapes.append(dot(x, y, radius, colour))
-        if labelled and radius > 0.25 * _DOT:
-            shapes.append(Label(x, y + 2.9, str(table.labels[line]), 8, INK if is_light(colour) else PAPER))
-    return Drawing(columns * _DOT, height * _DOT, tuple(shapes))
+        if labels_fit and radius > 0.25 * _DOT:
+            ink = INK if is_light(colour) else PAPER
+            shapes.append(Label(x, y + 2.9, str(table.labels[line]), 8, ink))
+    return Drawing(columns * _DOT, ranks * _DOT, tuple(shapes))
 
 
 def _tray(table: Table, group: RowGroup, most_columns: int) -> Drawing:
@@ -127,15 +137,18 @@ def _tray(table: Table, group: RowGroup, most_columns: int) -> Drawing:
         rows = _dots(table, group, most_columns)
     else:
         width = _DOT * min(most_columns, 3 + most_columns // 4)
-        rows = class_bar([*map(float, group.tally(table))], width, _DOT - 2 * _PAD, colours_of(table.outcome))
+        counts = [float(count) for count in group.tally(table)]
+        rows = class_bar(counts, width, _DOT - 2 * _PAD, colours_of(table.outcome))
     frame = Block(0, 0, rows.width + 2 * _PAD, rows.height + 2 * _PAD, WASH, Pen(FAINT, 1), 6)
     return Drawing(frame.width, frame.height, (frame, *rows.at(_PAD, _PAD)))
 
 
 def _tally(table: Table, group: RowGroup) -> Drawing:
     counts = group.tally(table)
-    texts = [count_text(count, weighted=table.weight is not None) for count in counts]
-    text = " : ".join(texts) if 1 < len(counts) <= 4 else plain(rows_text(group.size))
+    if 1 < len(counts) <= 4:
+        text = " : ".join(count_text(count, weighted=table.weight is not None) for count in counts)
+    else:
+        text = plain(rows_text(group.size))
     return lettering([text], SMALL, MUTED)
 
 
@@ -168,7 +181,8 @@ def _branches(table: Table, groups: Sequence[RowGroup], widest: float) -> Drawin
 
 def colour_key(table: Table, width: float) -> Drawing:
     """The target's name, and a dot for each class."""
-    classes, class_colour = table.outcome.values, colours_of(table.outcome)
+    classes = table.outcome.values
+    class_colour = colours_of(table.outcome)
     entries = [_words(say("pictures.legend_title", target=fitted(table.target, 9)), 11, colour=MUTED)]
     for position, name in enumerate(classes[:_MOST_IN_KEY]):
         swatch = Drawing(8, 8, (dot(4, 4, 4, class_colour(position)),))

@@ -108,19 +108,12 @@ def lettering(
 ) -> Drawing:
     """Lines of text, centred or else flush left."""
     width = _HINTING * size * max((ems(line, bold) for line in lines), default=0)
-    labels = (
-        Label(
-            0 if flush else width / 2,
-            size * (_BASELINE + _LINE_HEIGHT * number),
-            line,
-            size,
-            colour,
-            bold,
-            flush,
-        )
-        for number, line in enumerate(lines)
-        if line
-    )
+    x = 0 if flush else width / 2
+    labels = []
+    for number, line in enumerate(lines):
+        if line:
+            baseline = size * (_BASELINE + _LINE_HEIGHT * number)
+            labels.append(Label(x, baseline, line, size, colour, bold, flush))
     return Drawing(width, size * _LINE_HEIGHT * len(lines), tuple(labels))
 
 
@@ -128,7 +121,8 @@ def column(parts: Iterable[Drawing], gap: float) -> Drawing:
     """The parts that are not empty, one below another and centred."""
     present = [part for part in parts if part.shapes]
     width = max((part.width for part in present), default=0)
-    shapes, y = [], 0.0
+    shapes = []
+    y = 0.0
     for part in present:
         shapes += part.at((width - part.width) / 2, y)
         y += part.height + gap
@@ -139,7 +133,8 @@ def row(parts: Iterable[Drawing], gap: float) -> Drawing:
     """The parts that are not empty, side by side and centred."""
     present = [part for part in parts if part.shapes]
     height = max((part.height for part in present), default=0)
-    shapes, x = [], 0.0
+    shapes = []
+    x = 0.0
     for part in present:
         shapes += part.at(x, (height - part.height) / 2)
         x += part.width + gap

@@ -47,7 +47,8 @@ def _artist(shape: Shape) -> Artist:
             corners = BoxStyle.Round(0, radius) if radius else BoxStyle.Square(0)
             return _patch(corners(x, y, width, height, 1), fill, pen, role)
         case Stroke(points, pen, role):
-            return _patch(Path(points, [Path.MOVETO] + [Path.CURVE4] * (len(points) - 1)), "none", pen, role)
+            codes = [Path.MOVETO] + [Path.CURVE4] * (len(points) - 1)
+            return _patch(Path(points, codes), "none", pen, role)
 
 
 def _paint(drawing: Drawing, ax: Axes) -> None:

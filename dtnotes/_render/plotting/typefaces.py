@@ -25,7 +25,8 @@ _SIMPLIFIED_CHINESE = (
 )
 # It covers Chinese, but with the Japanese shapes of some characters, so it comes last.
 _PACKAGED = "Noto Sans CJK JP"
-_REGULAR, _BOLD = 400, 700
+_REGULAR = 400
+_BOLD = 700
 _NAMED_GLYPHS = 5  # in the warning
 
 
@@ -35,7 +36,8 @@ def _offer_both_weights(family: str) -> None:
     for weight in (_REGULAR, _BOLD):
         if all(face.weight != weight for face in faces):
             distances = [abs(face.weight - weight) if isinstance(face.weight, int) else 0 for face in faces]
-            fontManager.ttflist.append(replace(faces[distances.index(min(distances))], weight=weight))
+            nearest = faces[distances.index(min(distances))]
+            fontManager.ttflist.append(replace(nearest, weight=weight))
 
 
 @cache
@@ -72,11 +74,11 @@ def _stand_ins(text: Text) -> dict[int, str]:
     """A translation table for the characters of a text that cannot be drawn."""
     weight = text.get_fontweight()
     bold = weight >= 600 if isinstance(weight, int) else "bold" in weight
-    return {
-        ord(character): " " if character.isspace() else "□"
-        for character in text.get_text()
-        if character != "\n" and not has_glyph(character, bold)
-    }
+    table = {}
+    for character in text.get_text():
+        if character != "\n" and not has_glyph(character, bold):
+            table[ord(character)] = " " if character.isspace() else "□"
+    return table
 
 
 def replace_missing_glyphs(texts: Iterable[Text]) -> dict[int, str]:
