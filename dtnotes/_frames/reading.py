@@ -59,7 +59,8 @@ def _raw_table(frame: pd.DataFrame, file: File) -> RawTable:
         file.source, (), labels, file.notes, own_labels, typed=True, frame_index=frame.index.copy()
     )
 
-    columns, settled = [], set()
+    columns = []
+    settled = set()  # the names of those whose kind pandas has stated
     for name, (_, cells) in zip(names, frame.items(), strict=True):
         if find(name, file.options.ignored()) is not None and cells.dtype == object:
             cells = cells.astype(str)  # it may hold anything at all, lists included
@@ -87,8 +88,12 @@ def _categories(column: Column, dtype: pd.CategoricalDtype, table: RawTable) -> 
 
 def _tallies_named(frame: pd.DataFrame) -> tuple[Name | None, Name | None]:
     """The columns of counts and of weights, if this is the `frame` of a Dataset that had them."""
-    count, weight = frame.attrs.get(COUNTED_BY), frame.attrs.get(WEIGHTED_BY)
-    return (count if count in frame.columns else None), (weight if weight in frame.columns else None)
+
+    def named_by(attribute: str) -> Name | None:
+        name: Name | None = frame.attrs.get(attribute)
+        return name if name in frame.columns else None  # the column may have been dropped since
+
+    return named_by(COUNTED_BY), named_by(WEIGHTED_BY)
 
 
 def _has_default_index(frame: pd.DataFrame) -> bool:
@@ -106,7 +111,8 @@ def labels_of(frame: pd.DataFrame) -> Labels:
 
 def column_of(name: Name, cells: "pd.Series[Any]") -> Column:
     """A column as it stands: numeric if it is stored as numbers, else its distinct cleaned cells."""
-    if (numbers := _numbers(cells)) is not None:
+    numbers = _numbers(cells)
+    if numbers is not None:
         return Column(name, "numeric", numbers)
     codes, distinct = _factorize(name, cells)
     column = coded_column(name, codes, list(distinct))
@@ -116,37 +122,42 @@ def column_of(name: Name, cells: "pd.Series[Any]") -> Column:
 
 
 def _numbers(cells: "pd.Series[Any]") -> NDArray[np.float64] | None:
+    """The cells as floats. None if they are not stored as numbers, or if floats could not hold them."""
     if cells.dtype.kind not in "fiu":
         return None
     if isinstance(cells.dtype, np.dtype):
         return as_floats(cells.to_numpy())
     # pandas' own types hold NA, which has no place among NumPy's integers.
     if cells.dtype.kind == "f":
-        width = getattr(cells.dtype, "itemsize", 8)
+        width = getattr(cells.dtype, "itemsize", 8)  # in bytes; a sparse type does not say
         return as_floats(cells.to_numpy(dtype=f"f{width}", na_value=np.nan))
-    if as_floats(cells.dropna().to_numpy(dtype=f"{cells.dtype.kind}8")) is None:
+    integers = cells.dropna().to_numpy(dtype=f"{cells.dtype.kind}8")
+    if as_floats(integers) is None:
         return None
     return cells.to_numpy(dtype=np.float64, na_value=np.nan)
 
 
 def _factorize(name: Name, cells: "pd.Series[Any]") -> tuple[NDArray[Any], NDArray[Any]]:
+    """Each cell's position among the distinct cells, or −1 for a gap; and those distinct cells."""
     distinct: Any
     if isinstance(cells.dtype, pd.CategoricalDtype):
-        codes, distinct = cells.cat.codes.to_numpy(), cells.cat.categories
+        codes = cells.cat.codes.to_numpy()
+        distinct = cells.cat.categories
     else:
         try:
             codes, distinct = cells.factorize()
         except TypeError:
             raise TableError(say("tables.nested_cells", column=name)) from None
-    # Floats keep their own width, which decides the decimals that they stand for.
-    return codes, np.asarray(distinct, dtype=None if distinct.dtype.kind == "f" else object)
+    if distinct.dtype.kind == "f":
+        return codes, np.asarray(distinct)  # their own width decides the decimals that they stand for
+    return codes, np.asarray(distinct, dtype=object)
 
 
 def _originals(column: Column, codes: NDArray[Any], distinct: NDArray[Any]) -> tuple[object, ...]:
     """For each of the column's cleaned values, the commonest of the cells that it came from."""
     originals: list[object] = list(column.values)
     held, first_rows, times = np.unique(codes, return_index=True, return_counts=True)
-    for each in np.argsort(times, kind="stable"):
+    for each in np.argsort(times, kind="stable"):  # the commonest comes last, and so is the one that stays
         value = column.cells[first_rows[each]]
         if value >= 0:
             originals[value] = distinct[held[each]]

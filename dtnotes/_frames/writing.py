@@ -79,7 +79,8 @@ def confusion_frame(classes: Sequence[Any], counts: NDArray[Any]) -> pd.DataFram
 def table_frame(table: Table) -> pd.DataFrame:
     """The features, then any counts and weights, then the target."""
     count, weight = table.tallies()
-    columns = (*table.columns, *filter(None, (count, weight)), table.outcome)
+    tallies = [column for column in (count, weight) if column is not None]
+    columns = (*table.columns, *tallies, table.outcome)
     frame = by_row(table, {column.name: series(column).array for column in columns})
     if count is not None:
         frame.attrs[COUNTED_BY] = count.name
@@ -112,11 +113,14 @@ def series(column: Column) -> "pd.Series[Any]":
     complete = column.known().all()
     if column.kind == "numeric":
         numbers = pd.Series(column.cells, copy=True)
-        return numbers.astype("int64" if complete else "Int64") if all_whole(column.cells) else numbers
+        if not all_whole(column.cells):
+            return numbers
+        return numbers.astype("int64" if complete else "Int64")  # only pandas' own integers hold a gap
     if column.kind == "ordered":
         levels: pd.Index[Any] = pd.Index(column.values)
         return pd.Series(pd.Categorical.from_codes(column.cells.copy(), levels, ordered=True))
-    cells = pd.Series(np.array([*column.values, np.nan], dtype=object).take(column.cells))
+    values = np.array([*column.values, np.nan], dtype=object)  # a gap's code is −1, and so takes the last
+    cells = pd.Series(values.take(column.cells))
     if complete or all(isinstance(value, str) for value in column.values):
         return cells.infer_objects()
     return cells.convert_dtypes()
@@ -125,9 +129,9 @@ def series(column: Column) -> "pd.Series[Any]":
 def count_table(feature: Column, outcome: Column, count: NDArray[np.int64] | None) -> pd.DataFrame:
     """Values by classes, with margins. Only the values that occur have a row."""
     feature = feature.coded()
-    held, rows = np.unique(
-        np.where(feature.known(), feature.cells.astype(np.intp), len(feature.values)), return_inverse=True
-    )
+    gap_code = len(feature.values)  # so that the gaps come after the values
+    codes = np.where(feature.known(), feature.cells.astype(np.intp), gap_code)
+    held, rows = np.unique(codes, return_inverse=True)
     counts = np.zeros((len(held) + 1, len(outcome.values) + 1), dtype=np.int64)
     np.add.at(counts, (rows, outcome.cells), 1 if count is None else count)
     counts[-1] = counts.sum(axis=0)

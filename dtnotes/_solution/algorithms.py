@@ -1,6 +1,6 @@
 """The algorithms that a solution can follow, one record each."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from inspect import signature
 from typing import Any
@@ -15,8 +15,9 @@ _FOR_CLASSES = tuple(name for name, criterion in CRITERIA.items() if not criteri
 
 @dataclass(frozen=True)
 class Algorithm:
-    """`learner` is the public function. Its name is the algorithm's, and its arguments are the settings."""
+    """`learner` is the public function, `dt.<name>`. Its arguments are the algorithm's settings."""
 
+    name: str  # as `--algorithm` takes it
     learner: Callable[..., Any]
     title: object
     criteria: Sequence[str] = ()
@@ -25,11 +26,8 @@ class Algorithm:
     renamed: Mapping[str, str] = field(default_factory=dict)  # the parameter for an argument, if they differ
 
     @property
-    def name(self) -> str:
-        return self.learner.__name__
-
-    @property
-    def takes(self) -> Collection[str]:
+    def takes(self) -> list[str]:
+        """Its parameters, in the order of the learner's arguments."""
         return [self.renamed.get(name, name) for name in signature(self.learner).parameters]
 
     @property
@@ -47,26 +45,43 @@ class Algorithm:
         """The Python that runs it. `arguments` is all but `data`, each after a comma."""
         if not on_data:
             return f"dt.{self.name}({arguments.removeprefix(', ')})"
-        return f"dt.{self.name}({'data' if next(iter(self.takes)) == 'data' else 'data=data'}{arguments})"
+        if self.takes[0] == "data":
+            return f"dt.{self.name}(data{arguments})"
+        return f"dt.{self.name}(data=data{arguments})"
 
 
 ALGORITHMS = {
     algorithm.name: algorithm
     for algorithm in (
-        Algorithm(learners.id3, "ID3", _CRITERIA),
-        Algorithm(learners.c45, "C4.5"),
-        Algorithm(learners.j48, "J48"),
-        Algorithm(learners.cart, "CART", _CRITERIA),
+        Algorithm("id3", learners.id3, "ID3", _CRITERIA),
+        Algorithm("c45", learners.c45, "C4.5"),
+        Algorithm("j48", learners.j48, "J48"),
+        Algorithm("cart", learners.cart, "CART", _CRITERIA),
         Algorithm(
-            learners.given_tree, say("solve.given_tree"), (*_CRITERIA, "gain_ratio"), implied_by="tree"
+            "given_tree",
+            learners.given_tree,
+            say("solve.given_tree"),
+            (*_CRITERIA, "gain_ratio"),
+            implied_by="tree",
         ),
-        Algorithm(ensemble_learners.forest, say("solve.forest"), _CRITERIA, is_ensemble=True),
+        Algorithm("forest", ensemble_learners.forest, say("solve.forest"), _CRITERIA, is_ensemble=True),
         Algorithm(
-            ensemble_learners.adaboost, "AdaBoost", _FOR_CLASSES, is_ensemble=True, implied_by="stumps"
+            "adaboost",
+            ensemble_learners.adaboost,
+            "AdaBoost",
+            _FOR_CLASSES,
+            is_ensemble=True,
+            implied_by="stumps",
         ),
-        Algorithm(ensemble_learners.gradient_boosting, say("solve.gradient_boosting"), is_ensemble=True),
-        Algorithm(ensemble_learners.xgboost, "XGBoost", is_ensemble=True),
         Algorithm(
+            "gradient_boosting",
+            ensemble_learners.gradient_boosting,
+            say("solve.gradient_boosting"),
+            is_ensemble=True,
+        ),
+        Algorithm("xgboost", ensemble_learners.xgboost, "XGBoost", is_ensemble=True),
+        Algorithm(
+            "given_ensemble",
             given_parts.given_ensemble,
             say("solve.given_ensemble"),
             is_ensemble=True,
@@ -74,10 +89,15 @@ ALGORITHMS = {
             renamed={"trees": "given_trees"},
         ),
         Algorithm(
-            given_parts.adaboost_round, say("solve.adaboost_round"), is_ensemble=True, implied_by="right"
+            "adaboost_round",
+            given_parts.adaboost_round,
+            say("solve.adaboost_round"),
+            is_ensemble=True,
+            implied_by="right",
         ),
-        Algorithm(given_parts.vote, say("solve.vote"), is_ensemble=True, implied_by="outputs"),
+        Algorithm("vote", given_parts.vote, say("solve.vote"), is_ensemble=True, implied_by="outputs"),
         Algorithm(
+            "majority_error",
             given_parts.majority_error,
             say("solve.majority_error"),
             is_ensemble=True,
@@ -90,5 +110,10 @@ ALGORITHMS = {
 
 def chosen_algorithm(given: Mapping[str, Any]) -> str | None:
     """The one that is named, or else that a parameter implies."""
-    implied = (each.name for each in ALGORITHMS.values() if each.implied_by in given)
-    return given.get("algorithm") or next(implied, None)
+    named: str | None = given.get("algorithm")
+    if named:
+        return named
+    for algorithm in ALGORITHMS.values():
+        if algorithm.implied_by in given:
+            return algorithm.name
+    return None

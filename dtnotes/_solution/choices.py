@@ -50,12 +50,14 @@ def as_flags(choice: Choice) -> str:
             for column, levels in value.items():
                 words += [parameter.flag, _quoted(f"{column}={_with_commas(levels)}")]
         else:
-            words += [parameter.flag, _quoted(_with_commas(value) if parameter.kind.many else str(value))]
+            text = _with_commas(value) if parameter.kind.many else str(value)
+            words += [parameter.flag, _quoted(text)]
     return " ".join(words)
 
 
 def _with_commas(items: Sequence[object]) -> str:
-    csv.writer(line := io.StringIO(), lineterminator="").writerow(items)
+    line = io.StringIO()
+    csv.writer(line, lineterminator="").writerow(items)
     return line.getvalue()
 
 
@@ -63,7 +65,9 @@ def _quoted(word: str) -> str:
     """Double quotes serve on Windows too, but do not stop a shell from reading $ and the like."""
     if re.fullmatch(r"[\w.,+-]+", word):
         return word
-    return shlex.quote(word) if re.search(r'["$`\\!]', word) else f'"{word}"'
+    if re.search(r'["$`\\!]', word):
+        return shlex.quote(word)
+    return f'"{word}"'
 
 
 def with_flags(error: TableError) -> Joined:

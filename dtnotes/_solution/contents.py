@@ -77,7 +77,8 @@ def contents(solution: Solution, full: bool) -> Sections:
 
 def _scores(solution: Solution, variable: str, full: bool) -> Sections:
     """A grown tree's rules say how it does on its own rows, so only other models are scored on theirs."""
-    final, tables = solution.model, solution.tables
+    final = solution.model
+    tables = solution.tables
     sections: Sections = {}
     if isinstance(final, Tree) and not tables.has_training_rows:
         model = model_of(final)
@@ -104,12 +105,12 @@ def _of_tree(solution: Solution, tree: Tree, full: bool) -> Sections:
     # Validation rows go to the pruning method if there is one, and else to the learner.
     held_out = "" if solution.tables.validation is None else ", validation=validation"
 
-    learn = _call(solution, held_out if recipe.method is None else "")
-
     sections: Sections = {}
     if recipe.method is None:
+        learn = _call(solution, held_out)
         sections[growing] = [_worked(f"tree = {learn}\ntree.explain()", tree.explain(), full)]
     else:
+        learn = _call(solution)
         prune = f"grown.prune({recipe.method!r}{arguments(recipe.pruning)}{held_out})"
         sections[growing] = [_worked(f"grown = {learn}\ngrown.explain()", grown.explain(), full)]
         sections["unpruned"] = [Result("grown", grown)]
@@ -174,15 +175,13 @@ def is_short(solution: Solution) -> bool:
     grown = solution.grown
     if isinstance(grown, Report):
         return True  # it has no more lines than were typed, or than a majority has terms
+    trees = grown.trees if isinstance(grown, Ensemble) else [grown]
     if not solution.tables.has_training_rows:
-        members = grown.trees if isinstance(grown, Ensemble) else [grown]
-        return sum(tree.leaves for tree in members) <= MOST_BRANCHES
-    tree_count = len(grown.weights) if isinstance(grown, Ensemble) else 1
+        return sum(tree.leaves for tree in trees) <= MOST_BRANCHES
     lines = len(table_of(solution.tables.training))
-    if tree_count > MOST_TREES or lines * max(tree_count, 1) > MOST_LINES:
+    if len(trees) > MOST_TREES or lines * max(len(trees), 1) > MOST_LINES:
         return False
 
-    trees = grown.trees if isinstance(grown, Ensemble) else [grown]
     branches = cuts = 0
     for tree in trees:
         for values, is_two_way in _features_compared(model_of(tree)):

@@ -11,8 +11,10 @@ from dtnotes._messages import Reader, say
 from dtnotes._model.notation import written_as
 from dtnotes._render.pages import PAGES, Part, TreePart
 from dtnotes._support.keeping import BLANK_SEAL, sealed
+from dtnotes._tables import Table
 from dtnotes._working.dataset import table_steps
 from dtnotes._working.members import leaves_anchor, node_anchor
+from dtnotes._working.steps import Step
 from dtnotes._working.wording import addressed, anchor_of
 
 from .contents import Result, TreePosition, contents, heading
@@ -36,13 +38,15 @@ def parts(
 
 def _parts(solution: Solution, full: bool, reader: Reader, wanted: Callable[[str], bool]) -> Iterator[Part]:
     tables = solution.tables
-    training = tables.training if tables.has_training_rows else None
-    for name, data in (("table", training), ("validation", tables.validation), ("test_table", tables.test)):
+    datasets = {
+        "table": tables.training if tables.has_training_rows else None,
+        "validation": tables.validation,
+        "test_table": tables.test,
+    }
+    for name, data in datasets.items():
         if data is not None and wanted(name):
-            table = table_of(data)
-            # The target, a count and a weight are shown beside the features.
-            steps = table_steps(table, len(table), len(table.columns) + 3) if full else table_steps(table)
-            yield from (heading(name), *addressed(steps, reader))
+            yield heading(name)
+            yield from addressed(_table_steps(table_of(data), full), reader)
     for name, items in contents(solution, full).items():
         if not wanted(name):
             continue
@@ -54,6 +58,13 @@ def _parts(solution: Solution, full: bool, reader: Reader, wanted: Callable[[str
                 yield from addressed(steps_of(item.value), reader)
             else:
                 yield _drawn(item.value, item.member, full)
+
+
+def _table_steps(table: Table, full: bool) -> Iterator[Step]:
+    if not full:
+        return table_steps(table)
+    # The target, a count and a weight are shown beside the features.
+    return table_steps(table, most_rows=len(table), most_columns=len(table.columns) + 3)
 
 
 def _drawn(tree: Tree, member: TreePosition | None, full: bool) -> TreePart:

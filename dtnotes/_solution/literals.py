@@ -27,39 +27,58 @@ def _as_python(value: object) -> str:
 
 def plain_number(cell: object) -> object:
     """A whole number as it was typed: 3, and not 3.0. Anything else is left as it is."""
-    return int(cell) if isinstance(cell, float) and repr(cell).endswith(".0") else cell
+    if isinstance(cell, float) and repr(cell).endswith(".0"):
+        return int(cell)
+    return cell
 
 
 def written_out(variable: str, data: Dataset) -> tuple[str, Dataset]:
     """Code that loads the table from literals, and what it gives. Every kind is stated, and none guessed."""
     table = table_of(data)
-    tallies = {
-        option: each for option, each in zip(("count", "weight"), table.tallies(), strict=True) if each
-    }
-    columns = [*table.columns, *tallies.values(), table.outcome]
+    count, weight = table.tallies()
+    tallies = [column for column in (count, weight) if column is not None]
+    columns = [*table.columns, *tallies, table.outcome]
     numeric = [column.name for column in table.columns if column.kind == "numeric"]
-    numeric += [table.target] * table.numeric_target
-    nominal = [each for each in columns if each.kind == "nominal" and each.name not in numeric]
-    kinds = {
-        "categorical": [column.name for column in nominal],
-        "numeric": numeric,
-        "ordered": {column.name: list(column.values) for column in columns if column.kind == "ordered"},
-    }
+    if table.numeric_target:
+        numeric.append(table.target)
+    nominal = [column for column in columns if column.kind == "nominal" and column.name not in numeric]
+    ordered = {column.name: list(column.values) for column in columns if column.kind == "ordered"}
+
     options: dict[str, Any] = {"target": table.target, "index": _label_column(table)}
-    options |= {kind: given for kind, given in kinds.items() if given}
-    options |= {option: column.name for option, column in tallies.items()}
+    if nominal:
+        options["categorical"] = [column.name for column in nominal]
+    if numeric:
+        options["numeric"] = numeric
+    if ordered:
+        options["ordered"] = ordered
+    if count is not None:
+        options["count"] = count.name
+    if weight is not None:
+        options["weight"] = weight.name
 
     with warnings.catch_warnings(action="ignore"):  # they were given when the file was read
-        code, again = _as_rows(variable, table, columns, options)
-        # The order of values is that of the branches, and it settles ties. That of plain rows is sorted.
-        orders = {each.name: each.values for each in (*table_of(again).columns, table_of(again).outcome)}
-        if any(column.values != orders[column.name] for column in nominal):
-            code, again = _as_arff(variable, table, columns, options)
-    return code, again
+        code, reloaded = _as_rows(variable, table, columns, options)
+        if not _keeps_order(nominal, table_of(reloaded)):
+            code, reloaded = _as_arff(variable, table, columns, options)
+    return code, reloaded
+
+
+def _keeps_order(columns: Sequence[Column], reloaded: Table) -> bool:
+    """The order of values is that of the branches, and it settles ties. That of plain rows is sorted."""
+    orders = {column.name: column.values for column in (*reloaded.columns, reloaded.outcome)}
+    return all(column.values == orders[column.name] for column in columns)
 
 
 def _loading(variable: str, source: str, options: Mapping[str, Any]) -> str:
-    return "\n".join([f"{variable} = dt.load(", f"    {source}" + arguments(options, ",\n    ") + ",", ")"])
+    """The call of `load`, with an argument on each line."""
+    keywords = arguments(options, separator=",\n    ")
+    return f"{variable} = dt.load(\n    {source}{keywords},\n)"
+
+
+def _list_literal(variable: str, items: Sequence[object]) -> str:
+    """The assignment of a list, with an item on each line."""
+    lines = "".join(f"    {item!r},\n" for item in items)
+    return f"{variable} = [\n{lines}]"
 
 
 def _as_rows(
@@ -72,8 +91,8 @@ def _as_rows(
         cells.insert(0, labels_of(table))
     rows = [header, *map(list, zip(*cells, strict=True))]
     options = {"header": True, **options}
-    lines = ["rows = [", *(f"    {row!r}," for row in rows), "]", _loading(variable, "rows", options)]
-    return "\n".join(lines), load(rows, **options)
+    code = _list_literal("rows", rows) + "\n" + _loading(variable, "rows", options)
+    return code, load(rows, **options)
 
 
 def _label_column(table: Table) -> Name | Literal[False]:
@@ -100,28 +119,25 @@ def _as_arff(
     variable: str, table: Table, columns: Sequence[Column], options: Mapping[str, Any]
 ) -> tuple[str, Dataset]:
     """ARFF lists each column's values, in order, with any that no row holds."""
-
-    def kind(column: Column) -> str:
-        is_numeric = column.kind == "numeric" or column.name in options.get("numeric", ())
-        return "numeric" if is_numeric else "{" + ", ".join(map(arff_value, column.values)) + "}"
-
-    declared = [(column.name, kind(column), _literals(column)) for column in columns]
-    options = {name: given for name, given in options.items() if name not in ("categorical", "numeric")}
+    lines = ["@relation table"]
+    cells = []  # column by column
     if options["index"] is not False:
-        declared.insert(0, (options["index"], "string", labels_of(table)))
-    lines = [
-        "@relation table",
-        *(f"@attribute {arff_value(name)} {words}" for name, words, _ in declared),
-        "@data",
-    ]
-    lines += [", ".join(map(arff_value, row)) for row in zip(*(cells for *_, cells in declared), strict=True)]
-    code = [
-        "lines = [",
-        *(f"    {line!r}," for line in lines),
-        "]",
-        _loading(variable, r'"\n".join(lines)', options),
-    ]
-    return "\n".join(code), load("\n".join(lines), **options)
+        lines.append(f"@attribute {arff_value(options['index'])} string")
+        cells.append(labels_of(table))
+    for column in columns:
+        if column.kind == "numeric" or column.name in options.get("numeric", ()):
+            kind = "numeric"
+        else:
+            kind = "{" + ", ".join(map(arff_value, column.values)) + "}"
+        lines.append(f"@attribute {arff_value(column.name)} {kind}")
+        cells.append(_literals(column))
+    lines.append("@data")
+    lines += [", ".join(map(arff_value, row)) for row in zip(*cells, strict=True)]
+
+    # The file itself now states the kinds.
+    options = {name: given for name, given in options.items() if name not in ("categorical", "numeric")}
+    code = _list_literal("lines", lines) + "\n" + _loading(variable, r'"\n".join(lines)', options)
+    return code, load("\n".join(lines), **options)
 
 
 def labels_of(table: Table) -> list[object]:

@@ -65,19 +65,21 @@ def _parsed(text: str) -> Any:
 def _value(node: ast.expr | None) -> Any:
     if isinstance(node, ast.Dict):
         return _without_repeats(zip(map(_literal, node.keys), map(_value, node.values), strict=True))
-    is_rule = isinstance(node, ast.Tuple) and any(
-        isinstance(each, ast.Dict | ast.Tuple) for each in node.elts
-    )
-    if isinstance(node, ast.List | ast.Tuple) and (is_rule or isinstance(node, ast.List)):
-        return [_value(each) for each in node.elts]  # trees, rules, or one rule
+    if isinstance(node, ast.List):  # of trees, or of rules
+        return [_value(each) for each in node.elts]
+    # A tuple with a dict or a tuple in it is a rule, or several. Any other is the values of a branch.
+    if isinstance(node, ast.Tuple) and any(isinstance(each, ast.Dict | ast.Tuple) for each in node.elts):
+        return [_value(each) for each in node.elts]
     return _literal(node)
 
 
 def _literal(node: Any) -> Any:
     try:
-        hash(value := ast.literal_eval(node))
+        value = ast.literal_eval(node)
+        hash(value)  # a set, or a tuple that holds a list, can be no branch or label
     except (RecursionError, TypeError, ValueError):
-        raise _unreadable(getattr(node, "lineno", 1)) from None
+        # The key of a dict's `**other` is None.
+        raise _unreadable(1 if node is None else node.lineno) from None
     return value
 
 

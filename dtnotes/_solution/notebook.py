@@ -35,10 +35,8 @@ class _Code:
 
 def notebook(solution: Solution, full: bool, seal: str) -> str:
     """The text of the file, with the seal in its metadata."""
-    from nbformat import (
-        v4,
-        writes,
-    )  # only here, since it needs jsonschema, which does not install in a browser
+    # Only here, since it needs jsonschema, which does not install in a browser.
+    from nbformat import v4, writes
 
     cells = []
     executed = 0
@@ -52,9 +50,8 @@ def notebook(solution: Solution, full: bool, seal: str) -> str:
             cell = v4.new_code_cell(item.source, id=cell_id, execution_count=executed)
             if item.value is not None:
                 data, metadata = _display_of(item.value)
-                cell.outputs.append(
-                    v4.new_output("execute_result", data, metadata=metadata, execution_count=executed)
-                )
+                output = v4.new_output("execute_result", data, metadata=metadata, execution_count=executed)
+                cell.outputs.append(output)
             cells.append(cell)
     text: str = writes(v4.new_notebook(cells=cells, metadata=_METADATA | {"written_by": seal}))
     return text + "\n"

@@ -27,8 +27,12 @@ def items(given: Iterable[str], whole: Sequence[Any] = ()) -> list[str]:
     """
     found: list[str] = []
     for text in given:
-        cut = next(csv.reader([text.replace("，", ",").replace("\n", " ")], skipinitialspace=True), [])
-        found += [text] if find(text, whole) is not None else filter(None, map(str.strip, cut))
+        if find(text, whole) is not None:
+            found.append(text)
+            continue
+        line = text.replace("，", ",").replace("\n", " ")
+        cells = next(csv.reader([line], skipinitialspace=True), [])
+        found += [cell.strip() for cell in cells if cell.strip()]
     return found
 
 
@@ -46,7 +50,9 @@ def _number(text: str) -> float | Fraction:
 
 
 def _signed(text: str) -> float | Fraction:
-    return -_number(text[1:]) if text.startswith(("-", "−")) else _number(text)
+    if text.startswith(("-", "−")):
+        return -_number(text[1:])
+    return _number(text)
 
 
 def _whole(text: str) -> int:
@@ -57,18 +63,28 @@ def _whole(text: str) -> int:
 
 def _lists(texts: Sequence[str]) -> list[list[str]]:
     """Lists of row labels. Each text holds one, or several with semicolons between them."""
-    return [items([each]) for text in texts for each in re.split("[;；]", text) if each.strip()]
+    lists = []
+    for text in texts:
+        lists += [items([part]) for part in re.split("[;；]", text) if part.strip()]
+    return lists
+
+
+def _is_one_word(lists: list[list[str]]) -> bool:
+    return len(lists) == 1 and len(lists[0]) == 1
 
 
 def _folds(texts: Sequence[str]) -> int | list[list[str]]:
-    folds = _lists(texts)
-    return _whole(folds[0][0]) if list(map(len, folds)) == [1] else folds
+    """How many folds there are, or the row labels of each."""
+    lists = _lists(texts)
+    if _is_one_word(lists):
+        return _whole(lists[0][0])
+    return lists
 
 
 def _features(texts: Sequence[str]) -> object:
     """How many features a forest draws, or each tree's own. The forest refuses a word that it lacks."""
     lists = _lists(texts)
-    if list(map(len, lists)) != [1]:
+    if not _is_one_word(lists):
         return lists
     word = lists[0][0].lower()
     if re.fullmatch(r"\d{1,9}", word):
@@ -101,6 +117,10 @@ def _rows(texts: Sequence[str]) -> list[dict[str, str | None]]:
     return rows
 
 
+def _as_flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
 def _as_typed(typed: object) -> object:
     return typed
 
@@ -115,12 +135,16 @@ class Kind:
     is_long: bool = False  # whether one text holds a whole list
 
 
-COLUMN, COLUMNS = Kind("COLUMN"), Kind("COLUMNS", many=True)
-NAME, FILE = Kind("NAME"), Kind("FILE")
+COLUMN = Kind("COLUMN")
+COLUMNS = Kind("COLUMNS", many=True)
+NAME = Kind("NAME")
+FILE = Kind("FILE")
 TREE = Kind("FILE")  # the command reads the dicts from a file, and the solver from a box
 TREES = Kind("FILE")
-NUMBER, WHOLE = Kind("NUMBER", _number), Kind("N", _whole)
-CHOICE, SWITCH = Kind("CHOICE"), Kind("SWITCH")
+NUMBER = Kind("NUMBER", _number)
+WHOLE = Kind("N", _whole)
+CHOICE = Kind("CHOICE")
+SWITCH = Kind("SWITCH")
 
 Given = Mapping[str, Any]  # the values that were set, by the name of their parameter
 Stage = Literal["writing", "reading", "growing", "pruning"]
@@ -134,13 +158,12 @@ class Parameter:
     stage: Stage
     kind: Kind
     choices: Sequence[str] = ()
-    sets: tuple[str, bool] | None = (
-        None  # for a switch named otherwise: the argument in Python, and its value
-    )
+    # For a switch that is named otherwise than its argument in Python: that argument, and its value.
+    sets: tuple[str, bool] | None = None
 
     @property
     def flag(self) -> str:
-        return "--" + self.name.replace("_", "-")
+        return _as_flag(self.name)
 
     def value_of(self, typed: object) -> object:
         """What was typed for it, as the value that Python takes."""
@@ -152,11 +175,22 @@ class Parameter:
     @property
     def span(self) -> Option:
         """How a message names it."""
-        return Option(f"{self.argument}=", self.argument, self.sets[1] if self.sets else None)
+        return Option(f"{self.argument}=", self.argument, self.argument_value(None))
 
     @property
     def argument(self) -> str:
-        return self.sets[0] if self.sets else self.name
+        """Its name in Python."""
+        if self.sets is None:
+            return self.name
+        argument, _ = self.sets
+        return argument
+
+    def argument_value(self, given: Any) -> Any:
+        """What the argument is in Python, when the parameter is `given` this."""
+        if self.sets is None:
+            return given
+        _, value = self.sets
+        return value
 
 
 _CRITERIA = tuple(dict.fromkeys(name for each in ALGORITHMS.values() for name in each.criteria))
@@ -234,19 +268,21 @@ PARAMETERS = {
 
 def parameter_for(name: str, value: object) -> Parameter | None:
     """The parameter that gives Python's argument `name` this value, if there is one."""
-    switches = (
-        each for each in PARAMETERS.values() if each.sets == (name, value) and isinstance(value, bool)
-    )
-    return next(switches, PARAMETERS.get(name))
+    if isinstance(value, bool):  # 0 would equal False
+        for parameter in PARAMETERS.values():
+            if parameter.sets == (name, value):
+                return parameter
+    return PARAMETERS.get(name)
 
 
 def _flag(option: Option) -> Code:
     parameter = parameter_for(option.name, option.value)
-    flag = parameter.flag if parameter else "--" + option.name.lstrip("-").replace("_", "-")
+    flag = parameter.flag if parameter else _as_flag(option.name.lstrip("-"))
     if not isinstance(option.value, str):
         return Code(flag)
-    # The choices are our own words, which need no quotes.
-    return Code(f"{flag} {option.value}" if parameter and parameter.choices else f'{flag} "{option.value}"')
+    if parameter and parameter.choices:  # they are our own words, which need no quotes
+        return Code(f"{flag} {option.value}")
+    return Code(f'{flag} "{option.value}"')
 
 
 COMMAND_LINE = Reader(_flag, say("solve.ask_for_all"))

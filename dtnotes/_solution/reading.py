@@ -30,7 +30,13 @@ _EITHER_OR = (
     ("validation", "validation_rows"),
 )
 
-_MOST_ROWS, _MOST_COLUMNS = 30, 20
+# The ends of a range of labels, such as "D3-D5", "D3-5" or "3 to 5".
+_RANGE = re.compile(
+    r"(?P<prefix>\D*?)(?P<start>\d{1,9}) *(?:[-–—~～]|\.\.+|to|到|至) *(?P=prefix)?(?P<end>\d{1,9})"
+)
+
+_MOST_ROWS = 30
+_MOST_COLUMNS = 20
 
 
 @dataclass(frozen=True)
@@ -60,10 +66,13 @@ class Tables:
 def _parted(data: Dataset, typed: Sequence[str]) -> tuple[Dataset, Dataset]:
     """The rows that are left, and those of these labels."""
     labels = table_of(data).labels
-    named = set(table_of(data.rows(with_ranges(items(typed), list(map(str, labels))))).labels)
+    wanted = with_ranges(items(typed), list(map(str, labels)))
+    named = set(table_of(data.rows(wanted)).labels)  # `rows` refuses a label that the table lacks
     is_named = np.array([label in named for label in labels])
     taken = subset(data, np.flatnonzero(is_named))
-    return subset(data, np.flatnonzero(~is_named)), Dataset(replace(table_of(taken), notes=()))
+    left = subset(data, np.flatnonzero(~is_named))
+    # The notes on how the table was read are shown once, with the rows that are left.
+    return left, Dataset(replace(table_of(taken), notes=()))
 
 
 def with_ranges(typed: Sequence[str], labels: Sequence[str]) -> list[str]:
@@ -74,29 +83,53 @@ def with_ranges(typed: Sequence[str], labels: Sequence[str]) -> list[str]:
     """
     named = []
     for text in typed:
-        ends = re.fullmatch(r"(\D*?)(\d{1,9}) *(?:[-–—~～]|\.\.+|to|到|至) *(?:\1)?(\d{1,9})", text)
-        if text in labels or ends is None:
+        # What is no range of these labels stays as typed, to be refused if the table lacks it.
+        if text in labels:
             named.append(text)
-            continue
-        first, last = sorted([int(ends[2]), int(ends[3])])
-        numbered = {}
-        for label in labels:
-            found = re.fullmatch(rf"{re.escape(ends[1]) or '[^0-9]*'}(\d{{1,9}})", label)
-            if found is not None:
-                numbered[label] = int(found[1])
-        if {first, last} <= set(numbered.values()):
-            named += [label for label, number in numbered.items() if first <= number <= last]
         else:
-            named.append(text)  # to be refused as a label that the table lacks
+            named += _labels_in_range(text, labels) or [text]
     return named
+
+
+def _labels_in_range(text: str, labels: Sequence[str]) -> list[str]:
+    """There are none unless the text is a range, and both its ends are among the labels."""
+    ends = _RANGE.fullmatch(text)
+    if ends is None:
+        return []
+    first, last = sorted([int(ends["start"]), int(ends["end"])])
+    prefix = re.escape(ends["prefix"]) or "[^0-9]*"  # "3-5" also stands for D3 to D5
+    numbers = {}
+    for label in labels:
+        found = re.fullmatch(prefix + r"(\d{1,9})", label)
+        if found is not None:
+            numbers[label] = int(found[1])
+    if not {first, last} <= set(numbers.values()):
+        return []
+    return [label for label, each in numbers.items() if first <= each <= last]
 
 
 def load_options(given: Given) -> dict[str, Any]:
     """The arguments of `load` among the parameters, with lists still as they were typed."""
-    reading = (
-        PARAMETERS[name] for name in given if PARAMETERS[name].stage == "reading" and name != "test_rows"
-    )
-    return {each.argument: each.sets[1] if each.sets else given[each.name] for each in reading}
+    options = {}
+    for name, value in given.items():
+        parameter = PARAMETERS[name]
+        if parameter.stage == "reading" and name != "test_rows":
+            options[parameter.argument] = parameter.argument_value(value)
+    return options
+
+
+def _with_lists_cut(source: Dataset | Source, given: Given) -> dict[str, Any]:
+    """The arguments of `load`, with each list of columns cut into its names."""
+    options = load_options(given)
+    lists = {name: given[name] for name in options if name in given and PARAMETERS[name].kind is COLUMNS}
+    # A column's own name may hold a comma. The header is read only if it could matter.
+    could_be_cut = any(re.search('[,，"\n]', text) for texts in lists.values() for text in texts)
+    header = cells_of(source, given).names if could_be_cut else []
+    for name, texts in lists.items():
+        options[name] = items(texts, header)
+    if len(options.get("count", ())) == 1:  # a list would mean a column of counts for each class
+        options["count"] = options["count"][0]
+    return options
 
 
 def cells_of(source: Dataset | Source, given: Given) -> RawTable:
@@ -129,20 +162,14 @@ def tables_for(source: Dataset | Source | None, given: Given) -> Tables:
         return _without_a_table(given)
     for first, second in _EITHER_OR:
         if first in given and second in given:
-            raise InputError(
-                say("solve.not_both", first=PARAMETERS[first].span, second=PARAMETERS[second].span)
-            )
-    options = load_options(given)
-    lists = {name: given[name] for name in options if name in given and PARAMETERS[name].kind is COLUMNS}
-    is_cut = any(re.search('[,，"\n]', text) for texts in lists.values() for text in texts)
-    header = cells_of(source, given).names if is_cut else []
-    options |= {name: items(texts, header) for name, texts in lists.items()}
-    if len(options.get("count", ())) == 1:
-        (options["count"],) = options["count"]
+            both = say("solve.not_both", first=PARAMETERS[first].span, second=PARAMETERS[second].span)
+            raise InputError(both)
+    options = _with_lists_cut(source, given)
+    if isinstance(source, Dataset):
+        whole = load(source, **options)
+    else:
+        whole = load_source(source, Options(**options))
 
-    whole = (
-        load(source, **options) if isinstance(source, Dataset) else load_source(source, Options(**options))
-    )
     tables = Tables(whole, whole, built_in=options if is_built_in(source) else None)
     if given.get("test_rows"):
         training, test = _parted(whole, given["test_rows"])
@@ -157,17 +184,23 @@ def tables_for(source: Dataset | Source | None, given: Given) -> Tables:
 def typed_cell(column: Column, row: int) -> object:
     """A gap is left empty, unless it was typed as ?, which in the target asks for an answer."""
     cell = column.cells.item(row)
-    if math.isnan(cell) if column.kind == "numeric" else cell < 0:
-        return "?" if column.asked is not None and column.asked[row] else ""
-    return cell_text(column, row)
+    is_gap = math.isnan(cell) if column.kind == "numeric" else cell < 0
+    if not is_gap:
+        return cell_text(column, row)
+    was_asked = column.asked is not None and column.asked[row]
+    return "?" if was_asked else ""
 
 
 def as_grid(table: RawTable) -> Grid:
     """Its first rows and columns, under the numbers by which a message names the rows."""
-    columns, rows = table.columns[:_MOST_COLUMNS], table.rows[:_MOST_ROWS]
-    more = ["…"] * (len(table.columns) > len(columns))
-    header = ["", *(column.name for column in columns), *more]
-    body = [
-        [label, *(typed_cell(column, row) for column in columns), *more] for row, label in enumerate(rows)
-    ]
-    return Grid(header, body + [["…"] * len(header)] * (len(table.rows) > len(rows)), labels=len(header))
+    columns = table.columns[:_MOST_COLUMNS]
+    header: list[object] = ["", *(column.name for column in columns)]
+    body: list[list[object]] = []
+    for row, label in enumerate(table.rows[:_MOST_ROWS]):
+        body.append([label, *(typed_cell(column, row) for column in columns)])
+    if len(table.columns) > _MOST_COLUMNS:
+        for line in (header, *body):
+            line.append("…")
+    if len(table.rows) > _MOST_ROWS:
+        body.append(["…"] * len(header))
+    return Grid(header, body, labels=len(header))

@@ -50,12 +50,11 @@ class Solution:
 
     @property
     def title(self) -> object:
-        algorithm, name = ALGORITHMS[self.recipe.algorithm].title, table_of(self.tables.whole).name
-        title = (
-            algorithm
-            if "data" not in ALGORITHMS[self.recipe.algorithm].needs
-            else say("solve.title", algorithm=algorithm)
-        )
+        algorithm = ALGORITHMS[self.recipe.algorithm]
+        title = algorithm.title
+        if "data" in algorithm.needs:
+            title = say("solve.title", algorithm=title)
+        name = table_of(self.tables.whole).name
         return say("solve.named_title", name=name, title=title) if name else title
 
     @property
@@ -88,7 +87,9 @@ def for_pruning(parameter: Parameter, method: str | None) -> bool:
 
 def takes_validation(algorithm: str, method: str | None) -> bool:
     """Whether validation rows can be used: by the pruning method, or with none, to pre-prune."""
-    return "validation" in (ALGORITHMS[algorithm].takes if method is None else _pruning_takes(method))
+    if method is None:
+        return "validation" in ALGORITHMS[algorithm].takes
+    return "validation" in _pruning_takes(method)
 
 
 def recipe_for(tables: Tables, given: Given) -> Recipe:
@@ -98,7 +99,30 @@ def recipe_for(tables: Tables, given: Given) -> Recipe:
     _require_fitting(algorithm, tables, given)
     if ALGORITHMS[algorithm].is_ensemble and (method or tables.validation is not None):
         raise InputError(say("solve.no_pruning", algorithm=algorithm))
-    growing: dict[str, Any] = {}
+    growing, pruning = _arguments(algorithm, method, tables, given)
+    _require_complete(algorithm, tables, growing)
+
+    tree = growing.get("tree")
+    if tables.has_training_rows and isinstance(tree, Tree):
+        growing["tree"] = tree.to_nested()  # which a notebook can show
+    if tables.validation is not None and method is None and not takes_validation(algorithm, None):
+        raise InputError(say("solve.no_pre_pruning", algorithm=algorithm))
+    return Recipe(
+        algorithm,
+        growing,
+        method,
+        pruning,
+        notation=given.get("notation", notation_name()),
+        to_predict=given.get("predict", ()),
+        proximity="proximity" in given,
+    )
+
+
+def _arguments(
+    algorithm: str, method: str | None, tables: Tables, given: Given
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Those of the learner, and those of `prune`. One setting may go to both, as J48's confidence does."""
+    growing = {}
     pruning = {}
     for name, value in given.items():
         parameter = PARAMETERS[name]
@@ -106,29 +130,29 @@ def recipe_for(tables: Tables, given: Given) -> Recipe:
             continue
         if parameter.kind is COLUMNS:
             value = items(value, tables.whole.features)
-        if for_learner(parameter, algorithm) and not (parameter.stage == "pruning" and "unpruned" in given):
-            growing[parameter.argument] = parameter.sets[1] if parameter.sets else value
+        is_switched_off = parameter.stage == "pruning" and "unpruned" in given
+        if for_learner(parameter, algorithm) and not is_switched_off:
+            growing[parameter.argument] = parameter.argument_value(value)
         if for_pruning(parameter, method):
             pruning[name] = value
         elif parameter.argument not in growing:
             raise InputError(_not_taken(parameter, algorithm))
-    for name in ALGORITHMS[algorithm].needs:
+    return growing, pruning
+
+
+def _require_complete(algorithm: str, tables: Tables, growing: Mapping[str, Any]) -> None:
+    """Refuse to go on without a setting, or without rows, that the learner needs."""
+    needs = ALGORITHMS[algorithm].needs
+    for name in needs:
         if name != "data" and name not in growing:
             raise InputError(say(f"solve.no_{name}"))
-    if not tables.has_training_rows and "data" in ALGORITHMS[algorithm].needs:
-        if not tables.held_out and tables.test is None:
-            raise InputError(say("solve.needs_table", option=ALGORITHMS[algorithm].title))
-        taken_by = PARAMETERS["validation_rows" if tables.held_out else "test_rows"]
-        raise TableError(say("solve.no_rows_left", option=taken_by.span))
-    tree = growing.get("tree")
-    if tables.has_training_rows and isinstance(tree, Tree):
-        growing["tree"] = tree.to_nested()  # which a notebook can show
-    if tables.validation is not None and method is None and not takes_validation(algorithm, None):
-        raise InputError(say("solve.no_pre_pruning", algorithm=algorithm))
-    notation = given.get("notation", notation_name())
-    return Recipe(
-        algorithm, growing, method, pruning, notation, given.get("predict", ()), "proximity" in given
-    )
+    if tables.has_training_rows or "data" not in needs:
+        return
+    if tables.held_out:
+        raise TableError(say("solve.no_rows_left", option=PARAMETERS["validation_rows"].span))
+    if tables.test is not None:
+        raise TableError(say("solve.no_rows_left", option=PARAMETERS["test_rows"].span))
+    raise InputError(say("solve.needs_table", option=ALGORITHMS[algorithm].title))
 
 
 def _require_fitting(algorithm: str, tables: Tables, given: Given) -> None:

@@ -9,6 +9,7 @@ from dtnotes._model.wrong_rows import wrong_rows
 
 from .nested import parsed_list, parsed_tree, require_small
 
+_SEPARATOR = "[,，、;；]"
 _RIGHT = ("1", "true", "t", "right", "correct", "yes", "y", "✓", "对", "正确")
 _WRONG = ("0", "false", "f", "wrong", "incorrect", "no", "n", "✗", "错", "错误")
 
@@ -67,15 +68,21 @@ def _trees_in_a_line(line: str) -> list[Any]:
     if _is_dict(line):
         return [parsed_tree(line.removesuffix(","))]
     if _is_names(line):
-        return list(filter(None, map(str.strip, re.split("[,，、;；]", line))))
-    return ["\n".join(filter(None, map(str.strip, re.split("[;；]", line))))]
+        return _cut(line, _SEPARATOR)
+    branches = _cut(line, "[;；]")  # of one outline
+    return ["\n".join(branches)]
+
+
+def _cut(text: str, separator: str) -> list[str]:
+    """The parts that are not blank, without the spaces around them."""
+    return [part.strip() for part in re.split(separator, text) if part.strip()]
 
 
 def _words(text: str) -> list[str]:
     """A list, cut at its commas or, if it has none, at its spaces."""
     text = text.strip().strip("[]()")
-    words = re.split("[,，、;；]", text) if re.search("[,，、;；]", text) else text.split()
-    return [word.strip().strip("'\"") for word in words if word.strip()]
+    words = _cut(text, _SEPARATOR) if re.search(_SEPARATOR, text) else text.split()
+    return [word.strip("'\"") for word in words]
 
 
 def _number(word: str) -> float | Fraction | None:
@@ -87,7 +94,10 @@ def _number(word: str) -> float | Fraction | None:
     found = re.fullmatch(r"([-+]?(?:\d{1,30}\.?\d{0,30}|\.\d{1,30})(?:[eE][-+]?\d\d?)?) ?([%％]?)", word)
     if found is None:
         return None
-    return float(Fraction(found[1]) / (100 if found[2] else 1))
+    digits, percent_sign = found.groups()
+    if percent_sign:
+        return float(Fraction(digits) / 100)
+    return float(Fraction(digits))
 
 
 def parsed_share(text: str) -> float | Fraction:
