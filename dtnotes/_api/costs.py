@@ -25,7 +25,8 @@ class Cost(Calculation):
 
 def cost_of(model: TreeModel, method: str, **arguments: Any) -> Cost:
     """With no α, the two methods that have no usual one give the fit alone."""
-    if one_of("method", method, SYMBOLS) in ("loss", "cost_complexity") and arguments["alpha"] is None:
+    method = one_of("method", method, SYMBOLS)
+    if method in ("loss", "cost_complexity") and arguments["alpha"] is None:
         arguments["alpha"] = 0
     request = request_for(model, method, False, arguments)
     criterion = None

@@ -110,7 +110,8 @@ def _look_like_labels(numbers: Sequence[Fraction], typed: bool) -> bool:
         return False
     consecutive = codes[0] <= 1 and codes[-1] - codes[0] == len(codes) - 1
     if not consecutive:
-        fewest = (6 if typed else 4) * len(codes)
+        times_each = 6 if typed else 4
+        fewest = times_each * len(codes)
     elif typed and codes[0] == 1:  # as counts, 1 and 2 are far commoner than 0
         fewest = max(7, 2 * len(codes))
     else:

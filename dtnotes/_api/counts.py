@@ -39,7 +39,8 @@ class TypedCounts:
     totals_left_out: bool = False  # whether a last row and column with no names were taken for totals
 
 
-def is_list(thing: object) -> bool:
+def is_collection(thing: object) -> bool:
+    """Whether it holds several things. A dict does, and a text does not."""
     return isinstance(thing, Iterable) and not isinstance(thing, str | bytes)
 
 
@@ -84,7 +85,7 @@ def _items(thing: Any) -> tuple[list[Any], Names]:
     """The items of a list, and also the names of those of a dict or Series."""
     if _is_named(thing):
         return [item for _, item in thing.items()], tuple(name for name, _ in thing.items())
-    if not is_list(thing):
+    if not is_collection(thing):
         raise InputError(say("errors.bad_counts", value=repr(thing)))
     return list(thing), ()
 
@@ -95,7 +96,7 @@ def _is_named(thing: object) -> bool:
 
 def _is_divided(measure: Measure, items: list[Any]) -> bool:
     """Whether the items are groups. It raises if the measure is not one for that shape."""
-    divided = bool(items) and all(map(is_list, items))
+    divided = bool(items) and all(map(is_collection, items))
     if divided and not measure.of_split:
         raise InputError(say("errors.nested_counts"))
     if not divided and not measure.of_group:
@@ -107,7 +108,8 @@ def _of_group(source: object, items: list[Any], classes: Names) -> TypedCounts:
     doubts.require_no_column(source)
     counts = [_count(item) for item in items]
     if _ends_in_named_total(classes, [[count] for count in counts]):
-        counts, classes = counts[:-1], classes[:-1]
+        counts = counts[:-1]
+        classes = classes[:-1]
     elif not isinstance(source, Mapping):
         doubts.require_plain_group(source, counts)
     (tally,) = _tallies([counts])
@@ -140,7 +142,8 @@ def _of_table(source: object, rows: list[Any], values: Names, feature: object) -
     if total_row or unnamed_totals:
         counts = counts[:-1]
     if total_column or unnamed_totals:
-        counts, classes = [row[:-1] for row in counts], classes[:-1]
+        counts = [row[:-1] for row in counts]
+        classes = classes[:-1]
 
     if in_doubt:
         doubts.require_group_sizes(counts)
@@ -148,7 +151,8 @@ def _of_table(source: object, rows: list[Any], values: Names, feature: object) -
             doubts.require_plain_table(source, counts)
 
     tallies = _tallies(counts)
-    classes = classes or tuple(say("working.class_number", number=k + 1) for k in range(len(counts[0])))
+    if not classes:
+        classes = tuple(say("working.class_number", number=k + 1) for k in range(len(counts[0])))
     are_shares = doubts.are_shares([count for row in counts for count in row])
     return TypedCounts(_divided(tallies, classes, feature, values), are_shares, unnamed_totals)
 
@@ -178,7 +182,8 @@ def _divided(
     numbers: tuple[tuple[Fraction, ...], ...] = (),
 ) -> Partition:
     """The partition into those of the groups that have rows."""
-    values = values or tuple(say("working.value_number", number=row + 1) for row in range(len(tallies)))
+    if not values:
+        values = tuple(say("working.value_number", number=row + 1) for row in range(len(tallies)))
     kept = [row for row, tally in enumerate(tallies) if any(tally)]
     branches = tuple(tallies[row] for row in kept)
     names = tuple(values[row] for row in kept)
@@ -216,7 +221,8 @@ def _tallies(rows: doubts.Counts) -> list[Tally]:
         raise InputError(say("errors.no_counts"))
     if sum(counts) > _LARGEST_TOTAL:
         raise InputError(say("errors.long_counts"))
-    if sum(counts) * math.lcm(*(count.denominator for count in counts)) > _LARGEST_TOTAL:
+    common_denominator = math.lcm(*(count.denominator for count in counts))
+    if sum(counts) * common_denominator > _LARGEST_TOTAL:
         return [tuple(map(float, row)) for row in rows]  # such as probabilities drawn at random
     return [tuple(each.numerator if each.denominator == 1 else each for each in row) for row in rows]
 

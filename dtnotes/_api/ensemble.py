@@ -7,10 +7,13 @@ from typing import TYPE_CHECKING, Self
 from dtnotes._engine.arrays import Floats
 from dtnotes._engine.forest import answers
 from dtnotes._messages import InputError, say
-from dtnotes._model.ensembles import AdaBoost, EnsembleModel, Forest, GradientBoosting
+from dtnotes._model.adaboost import AdaBoost
+from dtnotes._model.ensembles import EnsembleModel
 from dtnotes._model.fitted import TreeModel
+from dtnotes._model.forest import Forest
 from dtnotes._model.given_ensemble import GivenEnsemble
 from dtnotes._model.given_parts import Ballot
+from dtnotes._model.gradient_boosting import GradientBoosting
 from dtnotes._model.proximity import MOST_ROWS, Proximity
 from dtnotes._model.rows import Rows
 from dtnotes._model.scoring import score_of

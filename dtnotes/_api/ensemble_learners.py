@@ -12,7 +12,9 @@ from dtnotes._engine.boosting import HIGHEST_ADABOOST_RATE
 from dtnotes._engine.criteria import CRITERIA, GINI, NAMED, SQUARED_ERROR
 from dtnotes._engine.settings import Settings
 from dtnotes._messages import InputError, a_few, say
-from dtnotes._model.ensembles import AdaBoost, Forest, GradientBoosting, adaboost_settings, forest_settings
+from dtnotes._model.adaboost import AdaBoost, adaboost_settings
+from dtnotes._model.forest import Forest, forest_settings
+from dtnotes._model.gradient_boosting import GradientBoosting
 from dtnotes._model.training import LARGEST_TARGET, training_for
 from dtnotes._support.arguments import any_seed, is_number, one_of, size, whole_number
 from dtnotes._tables import Name, Table, TableError, TableWarning
@@ -21,7 +23,7 @@ from dtnotes._tables.names import find
 
 from .dataset import Data, table_of
 from .ensemble import Ensemble
-from .given_members import is_list, listed_trees, members_on
+from .given_members import as_list, is_list, listed_trees, members_on
 
 MOST_TREES = 10_000
 USUAL_TREES = 100  # `forest`'s default, which gives way to a list for each tree
@@ -29,7 +31,8 @@ LARGEST_FIRST_SCORE = 1000
 
 
 def _how_many(argument: str, value: object) -> int:
-    if (number := whole_number(argument, value, 1)) > MOST_TREES:
+    number = whole_number(argument, value, 1)
+    if number > MOST_TREES:
         raise InputError(say("ensemble.too_many", argument=argument, value=value, most=f"{MOST_TREES:,}"))
     return number
 
@@ -94,8 +97,10 @@ def forest(
         "max_depth": _depth(max_depth, 0),
         "min_leaf": whole_number("min_leaf", min_leaf, 1),
     }
-    if whole_number("min_split", min_split, 2) > 2:
-        options["min_split"] = whole_number("min_split", min_split, 2)
+    # The options are saved as they stand here, and these two only if they are not the default.
+    min_split = whole_number("min_split", min_split, 2)
+    if min_split > 2:
+        options["min_split"] = min_split
     if criterion is None:
         regression = regresses(table)
     else:
@@ -122,7 +127,7 @@ def _forest_size(trees: int, samples: Sized | None, features: Sized | None) -> i
 
 def _own_features(table: Table, features: Any) -> list[list[Name]]:
     """Each tree's features, by the table's names for them and in its order."""
-    listed = [list(names) if is_list(names) else [] for names in features]
+    listed = [as_list(names) for names in features]
     if not listed or not all(listed):
         raise InputError(say("ensemble.bad_feature_lists"))
     positions = [sorted(set(map(table.position, names))) for names in listed]
@@ -130,21 +135,21 @@ def _own_features(table: Table, features: Any) -> list[list[Name]]:
 
 
 def _features_drawn(features: object, available: int) -> int | None:
-    """None if that is all of them."""
-    by_root = isinstance(features, str) and features == "sqrt"
-    drawn = math.isqrt(available) if by_root else available if features is None else features
-    if (
-        not isinstance(drawn, int | np.integer)
-        or isinstance(drawn, bool)
-        or not min(1, available) <= drawn <= available
-    ):
+    """How many features a node draws, or None if that is all of them."""
+    if features is None:
+        return None
+    drawn = features
+    if isinstance(features, str) and features == "sqrt":
+        drawn = math.isqrt(available)
+    fewest = min(1, available)  # a table may have no features
+    if isinstance(drawn, bool) or not isinstance(drawn, int | np.integer) or not fewest <= drawn <= available:
         raise InputError(say("ensemble.bad_features", value=repr(features), n=available))
     return int(drawn) if drawn < available else None
 
 
 def _labels(table: Table, samples: Iterable[Iterable[object]]) -> list[list[str]]:
-    given = list(samples) if is_list(samples) else []
-    listed = [list(map(str, sample)) if is_list(sample) else [] for sample in given]
+    """Each sample's row labels as text, once they are known to be the table's."""
+    listed = [list(map(str, as_list(sample))) for sample in as_list(samples)]
     if not listed or not all(listed):
         raise InputError(say("ensemble.bad_samples"))
     known = dict.fromkeys(map(str, table.labels))
@@ -195,11 +200,12 @@ def adaboost(
     x > 5.5 → 1 ...
     """
     table = table_of(data)
-    names = [name for name, each in CRITERIA.items() if not each.regression]
+    for_classes = [name for name, each in CRITERIA.items() if not each.regression]
+    impurity = "entropy" if criterion == "gain" else criterion
     options: dict[str, Any] = {
         "rounds": _how_many("rounds", rounds),
         "max_depth": _depth(max_depth),
-        "criterion": one_of("criterion", "entropy" if criterion == "gain" else criterion, names),
+        "criterion": one_of("criterion", impurity, for_classes),
     }
     if not is_number(rate) or not 0 < float(rate) <= HIGHEST_ADABOOST_RATE:
         raise InputError(say("adaboost.bad_rate", value=repr(rate), most=HIGHEST_ADABOOST_RATE))
@@ -214,7 +220,7 @@ def adaboost(
         members = members_on(listed_trees("stumps", stumps), table)
         if not all(member.schema.classes for member in members):
             raise InputError(say("adaboost.stumps_of_numbers", target=table.target))
-        table = members[0].require_training().table
+        table = members[0].require_training().table  # with any values and columns that the stumps have added
         candidates = [member.nodes for member in members]
         options["max_depth"] = None
     model = AdaBoost.grown(training_for(table, adaboost_settings(options)), "adaboost", options, candidates)
@@ -304,11 +310,12 @@ def xgboost(
     >>> xgboost(doses, rounds=1, max_depth=2, start=0.5).predict(doses).round(3).tolist()
     [-1.075, 1.9, 1.9, -0.625]
     """
-    more = {
-        name: float(size(name, value))
-        for name, value in (("l2", l2), ("gamma", gamma), ("min_cover", min_cover))
+    penalties = {
+        "l2": float(size("l2", l2)),
+        "gamma": float(size("gamma", gamma)),
+        "min_cover": float(size("min_cover", min_cover)),
     }
-    return _boosted("xgboost", table_of(data), rounds, rate, max_depth, start, **more)
+    return _boosted("xgboost", table_of(data), rounds, rate, max_depth, start, **penalties)
 
 
 def _boosted(
@@ -318,7 +325,7 @@ def _boosted(
     rate: float,
     max_depth: int | None,
     start: float | None,
-    **more: float,
+    **penalties: float,
 ) -> Ensemble:
     if not is_number(rate) or not float(rate) > 0:
         raise InputError(say("ensemble.bad_rate", value=repr(rate)))
@@ -329,16 +336,17 @@ def _boosted(
         classes = table.outcome.values
     if len(classes) == 1:
         raise TableError(say("ensemble.one_class", method=method, target=table.target))
-    if len(classes) > 2 and _how_many("rounds", rounds) * len(classes) > MOST_TREES:
+    rounds = _how_many("rounds", rounds)
+    if len(classes) > 2 and rounds * len(classes) > MOST_TREES:
         raise InputError(
             say("ensemble.too_many_classes", n=len(classes), rounds=rounds, most=f"{MOST_TREES:,}")
         )
     options = {
-        "rounds": _how_many("rounds", rounds),
+        "rounds": rounds,
         "rate": float(rate),
         "max_depth": _depth(max_depth),
         "start": _start(start, classes),
-        **more,
+        **penalties,
     }
     training = training_for(table, Settings(SQUARED_ERROR if regression else GINI))
     return Ensemble(GradientBoosting.grown(training, method, options))

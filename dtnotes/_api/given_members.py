@@ -25,8 +25,13 @@ def is_list(thing: object) -> bool:
     return isinstance(thing, Iterable) and not isinstance(thing, str | bytes | Mapping)
 
 
+def as_list(thing: Any) -> list[Any]:
+    """Its items, or none if it is no list. Callers refuse both that and an empty list with one message."""
+    return list(thing) if is_list(thing) else []
+
+
 def listed_trees(argument: str, trees: Any) -> list[Any]:
-    listed = list(trees) if is_list(trees) else []
+    listed = as_list(trees)
     if not listed:
         raise InputError(say("given_ensemble.not_a_list", argument=argument))
     return listed
@@ -84,9 +89,11 @@ def members_alone(trees: list[Any]) -> list[TreeModel]:
         raise InputError(say("given_ensemble.wrong_needs_two"))
     members = [_member(number, tree, None) for number, tree in enumerate(trees, 1)]
     regression = _predict_numbers(trees, members)
+    criterion = "squared_error" if regression else "gain"
     for position, (tree, member) in enumerate(zip(trees, members, strict=True)):
-        if bool(member.schema.classes) == regression and not _states_its_task(tree, member):
-            members[position] = _member(position + 1, tree, None, "squared_error" if regression else "gain")
+        was_read_as_regression = not member.schema.classes
+        if was_read_as_regression != regression and not _states_its_task(tree, member):
+            members[position] = _member(position + 1, tree, None, criterion)
     return members
 
 
@@ -101,15 +108,19 @@ def _predict_numbers(trees: list[Any], members: list[TreeModel]) -> bool:
         if _states_its_task(tree, member):
             return not member.schema.classes
         nodes = member.nodes
-        labels += member.schema.classes if nodes.mean is None else nodes.mean[nodes.is_leaf].tolist()
+        if nodes.mean is None:
+            labels += member.schema.classes
+        else:
+            labels += nodes.mean[nodes.is_leaf].tolist()
     # They are read as one tree with all of their leaves would be.
     all_leaves = {"tree": {f"leaf {number}": label for number, label in enumerate(labels)}}
     return nested_alone(all_leaves, None).table.is_regression
 
 
 def _member(number: int, tree: Any, table: Table | None, criterion: str | None = None) -> TreeModel:
+    data = None if table is None else Dataset(table)
     try:
-        return model_of(given_tree(tree, None if table is None else Dataset(table), criterion=criterion))
+        return model_of(given_tree(tree, data, criterion=criterion))
     except TableError as error:
         message = say("given_ensemble.in_tree", number=number, problem=message_of(error))
         raise TableError(message, error.choices) from None

@@ -21,7 +21,7 @@ from dtnotes._working.majority import majority_steps
 
 from .dataset import Data, table_of
 from .ensemble import Ensemble
-from .given_members import is_list, listed_trees, members_alone, members_on
+from .given_members import as_list, is_list, listed_trees, members_alone, members_on
 from .results import Report
 
 if TYPE_CHECKING:
@@ -64,7 +64,8 @@ class MajorityReport(Report):
     """`float()` is the chance that the vote is wrong, and `frame` has that of each number of wrong trees."""
 
     def __init__(self, majority: Majority) -> None:
-        steps, frame = partial(majority_steps, majority), partial(_majority_frame, majority)
+        steps = partial(majority_steps, majority)
+        frame = partial(_majority_frame, majority)
         super().__init__(steps, frame, float(majority.value))
         self.majority = majority
 
@@ -94,13 +95,14 @@ def given_ensemble(
     'stay'
     """
     listed = listed_trees("trees", trees)
-    says = [float(weight) for weight in given_weights(weights, len(listed))]
-    if not all(says):
+    tree_weights = [float(weight) for weight in given_weights(weights, len(listed))]
+    if 0 in tree_weights:
         raise InputError(say("given_ensemble.no_say"))
     members = members_alone(listed) if data is None else members_on(listed, table_of(data))
-    if len({bool(member.schema.classes) for member in members}) > 1:
+    classifies = [bool(member.schema.classes) for member in members]
+    if any(classifies) and not all(classifies):
         raise InputError(say("given_ensemble.two_tasks"))
-    return Ensemble(GivenEnsemble.of(members, says))
+    return Ensemble(GivenEnsemble.of(members, tree_weights))
 
 
 def adaboost_round(
@@ -132,8 +134,11 @@ def adaboost_round(
         given = _round_of_counts(right)
     else:
         given = _round_of_accuracy(right)
-    if given.error in (0, 1):
-        raise InputError(say("vote.all_wrong" if given.error else "vote.all_right"))
+    # Either way α would be infinite.
+    if given.error == 0:
+        raise InputError(say("vote.all_right"))
+    if given.error == 1:
+        raise InputError(say("vote.all_wrong"))
     return RoundReport(given)
 
 
@@ -154,29 +159,33 @@ def _round_of_rows(rows: Any, weights: object) -> GivenRound:
     given = given_weights(weights, len(right))
     total = sum(given, Fraction(0))
     scaled = [weight / total for weight in given]
-    return GivenRound("rows", right, [1] * len(right), scaled, None if weights is None else total)
+    given_total = None if weights is None else total
+    return GivenRound("rows", right, count=[1] * len(right), weights=scaled, given_total=given_total)
 
 
 def _round_of_counts(counts: Mapping[Any, Any]) -> GivenRound:
     given = {_is_right(key): whole_number("right", count, 0) for key, count in counts.items()}
-    count = [given.get(True, 0), given.get(False, 0)]
-    if not sum(count):
+    right = given.get(True, 0)
+    wrong = given.get(False, 0)
+    if right + wrong == 0:
         raise _not_right_or_wrong(counts)
-    return GivenRound("counts", [True, False], count, [Fraction(1, sum(count))] * 2)
+    weight = Fraction(1, right + wrong)  # of each row
+    return GivenRound("counts", [True, False], count=[right, wrong], weights=[weight, weight])
 
 
 def _round_of_accuracy(accuracy: Any) -> GivenRound:
     if not is_number(accuracy) or not 0 <= accuracy <= 1:
         raise _not_right_or_wrong(accuracy)
     share = size("right", accuracy)
-    return GivenRound("accuracy", [True, False], [1, 1], [share, 1 - share], Fraction(1))
+    weights = [share, 1 - share]
+    return GivenRound("accuracy", [True, False], count=[1, 1], weights=weights, given_total=Fraction(1))
 
 
 def given_weights(weights: Any, count: int) -> list[Fraction]:
     """So many weights, none below 0 and not all 0. None gives each a weight of 1."""
     if weights is None:
         return [Fraction(1)] * count
-    listed = list(weights) if is_list(weights) else []
+    listed = as_list(weights)
     if len(listed) != count:
         raise InputError(say("vote.weights_length", n=count))
     exact = [size("weights", weight) for weight in listed]
@@ -219,8 +228,7 @@ def vote(outputs: Iterable[object], *, weights: Iterable[float] | None = None) -
     >>> vote(["yes", "no", "no"], weights=[1.2, 0.4, 0.5]).majority
     'yes'
     """
-    listed = list(outputs) if is_list(outputs) else []
-    listed = [each.item() if isinstance(each, np.generic) else each for each in listed]
+    listed = [each.item() if isinstance(each, np.generic) else each for each in as_list(outputs)]
     if not listed or not all(isinstance(each, str | bool) or is_number(each) for each in listed):
         raise InputError(say("vote.bad_outputs"))
     return Vote(_ballot(_spelled_alike(listed), given_weights(weights, len(listed))))
@@ -228,28 +236,39 @@ def vote(outputs: Iterable[object], *, weights: Iterable[float] | None = None) -
 
 def _spelled_alike(outputs: list[Any]) -> list[Any]:
     """Numbers in quotation marks are numbers, and "Yes" and "yes" are one class."""
-    if all(isinstance(each, str) and each.isdigit() for each in outputs):
+    texts = [each for each in outputs if isinstance(each, str)]
+    if not texts:
+        return outputs
+    if len(texts) == len(outputs) and all(text.isdigit() for text in texts):
         return outputs  # the names of classes
-    sizes = [number(each) if isinstance(each, str) else each for each in outputs]
-    if any(isinstance(each, str) for each in outputs) and all(map(is_number, sizes)):
-        numbers: list[Any] = sizes
-        return list(map(int, numbers)) if all(each == int(each) for each in numbers) else numbers
-    first: dict[object, object] = {}
-    return [first.setdefault(meaning_of(each), each) if isinstance(each, str) else each for each in outputs]
+
+    numbers: list[Any] = [number(each) if isinstance(each, str) else each for each in outputs]
+    if all(map(is_number, numbers)):
+        are_whole = all(each == int(each) for each in numbers)
+        return list(map(int, numbers)) if are_whole else numbers
+
+    first_spelling: dict[object, str] = {}
+    for text in texts:
+        first_spelling.setdefault(meaning_of(text), text)
+    return [first_spelling[meaning_of(each)] if isinstance(each, str) else each for each in outputs]
 
 
 def _ballot(outputs: list[Any], weights: list[Fraction]) -> Ballot:
+    """Decide whether the outputs are classes, probabilities or quantities."""
     if all(isinstance(each, Integral) for each in outputs):
         # Numbers that all differ have no majority. Unless they are consecutive, they are no codes either.
-        if len(set(outputs)) == len(outputs) > 2 and max(outputs) - min(outputs) >= len(outputs):
+        all_differ = len(set(outputs)) == len(outputs)
+        leave_gaps = max(outputs) - min(outputs) >= len(outputs)
+        if len(outputs) > 2 and all_differ and leave_gaps:
             return Ballot("quantities", list(map(Fraction, outputs)), weights, [])
         return Ballot("classes", outputs, weights, sorted(set(outputs)))
     if not all(map(is_number, outputs)):
         return Ballot("classes", outputs, weights, sorted(set(outputs), key=str))
+
     numbers = [each if isinstance(each, Fraction) else as_meant(float(each)) for each in outputs]
     if all(0 <= each <= 1 for each in numbers):
         return Ballot("probabilities", numbers, weights, [False, True])
-    if all(each.denominator == 1 for each in numbers):
+    if all(each.denominator == 1 for each in numbers):  # 2.0 is read as 2 is
         return _ballot(list(map(int, numbers)), weights)
     return Ballot("quantities", numbers, weights, [])
 
@@ -257,7 +276,9 @@ def _ballot(outputs: list[Any], weights: list[Fraction]) -> Ballot:
 def _vote_frame(ballot: Ballot) -> "pd.DataFrame":
     from dtnotes._frames.writing import labelled
 
-    outputs = list(ballot.outputs if ballot.kind == "classes" else map(float, ballot.outputs))
+    outputs = list(ballot.outputs)
+    if ballot.kind != "classes":
+        outputs = list(map(float, outputs))
     columns = {"output": outputs, "weight": list(map(float, ballot.weights))}
     return labelled(columns, range(1, len(outputs) + 1), "tree")
 

@@ -53,13 +53,14 @@ def _fit(
     validation: "Data | None" = None,
 ) -> Tree:
     table = table_of(data)
+    preferred = () if prefer is None else listed(prefer)
     settings = replace(
         settings,
         min_gain=least_score("min_gain", min_gain),
         max_depth=None if max_depth is None else whole_number("max_depth", max_depth, 0),
         min_leaf=whole_number("min_leaf", min_leaf, 1),
         min_split=whole_number("min_split", min_split, 2),
-        prefer=tuple(map(table.position, () if prefer is None else listed(prefer))),
+        prefer=tuple(map(table.position, preferred)),
         root=None if root is None else table.position(root),
     )
     tree = grown(training_for(table, settings))
@@ -278,7 +279,7 @@ def given_tree(tree: Any, data: "Data | None" = None, *, criterion: str | None =
     has_job = no → no (6 no, 4 yes)
     """
     table = None if data is None else table_of(data)
-    own = getattr(tree, "tree_", tree)
+    own = getattr(tree, "tree_", tree)  # an estimator of `dtnotes.sklearn` keeps a Tree there
     if isinstance(own, Tree):
         if table is None:
             return _rejudged(own, criterion)
@@ -297,9 +298,9 @@ def given_tree(tree: Any, data: "Data | None" = None, *, criterion: str | None =
             raise InputError(say("alone.estimator"))
         return Tree(fitted_model(tree, table, _judged_by(criterion, fitted_settings(tree))))
     if table is None:
-        regression = (
-            None if criterion is None else _judged_by(criterion, Settings(ENTROPY)).criterion.regression
-        )
+        regression = None  # unless a criterion says, the leaves do
+        if criterion is not None:
+            regression = _judged_by(criterion, Settings(ENTROPY)).criterion.regression
         nested = nested_alone(tree, regression)
         return Tree(model_alone(nested, _judged_by(criterion, _usual_settings(nested))))
     nested = Nested.of(tree, table).with_absent_values()
@@ -310,7 +311,8 @@ def _rejudged(tree: Tree, criterion: str | None) -> Tree:
     """A Tree's tests and counts, without its table."""
     model = model_of(tree)
     settings = _judged_by(criterion, model.settings)
-    if settings.criterion.regression == bool(model.schema.classes):
+    is_regression = not model.schema.classes
+    if settings.criterion.regression != is_regression:
         raise InputError(say("alone.other_task", criterion=criterion))
     nodes = model.nodes
     if nodes.label is None:

@@ -26,7 +26,7 @@ from dtnotes._working.options import option_steps
 from dtnotes._working.shares import opening_of_shares
 from dtnotes._working.steps import Paragraph, Step
 
-from .counts import is_count_table, is_list, typed
+from .counts import is_collection, is_count_table, typed
 from .dataset import Dataset, table_of
 
 
@@ -39,7 +39,7 @@ class Measurement:
     data: Table | None = None
     feature: int | None = None
     searched: Training | None = None  # the one column, if its threshold was not given
-    are_shares: bool = False  # these two are as in `Typed`
+    are_shares: bool = False  # these two are as in `TypedCounts`
     totals_left_out: bool = False
 
     @property
@@ -132,7 +132,9 @@ def _of_feature(measure: Measure, data: Table, feature: object, at: object) -> M
     partition = training.partition(sample, sample.candidate(split, measure.criterion), Symbols())
     if not all(partition.sizes):
         raise TableError(say("errors.one_sided", value=repr(at), feature=column.name))
-    return Measurement(measure, replace(partition, names=names or partition.names), data, position, searched)
+    if names is not None:
+        partition = replace(partition, names=names)
+    return Measurement(measure, partition, data, position, searched)
 
 
 def _threshold(column: Column, at: Any) -> Decimal:
@@ -149,7 +151,7 @@ def _split_at_threshold(training: Training, threshold: Decimal) -> Split:
 
 def _split_of_values(column: Column, at: Any) -> Split:
     """These values against the rest."""
-    values = list(at) if is_list(at) else [at]
+    values = list(at) if is_collection(at) else [at]
     codes = match(column, values).tolist()
     for value, code in zip(values, codes, strict=True):
         if code < 0:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from dtnotes._engine.nodes import LEAF, Nodes
+from dtnotes._engine.nodes import LEAF, Nodes, Questions
 from dtnotes._messages import InputError, say
 from dtnotes._model.ensembles import EnsembleModel
 from dtnotes._model.fitted import TreeModel
@@ -43,25 +43,43 @@ def load_tree(path: str | PathLike[str] | dict[str, Any], *, data: "Data | None"
     3
     """
     if isinstance(path, dict):
-        content, path = json.dumps(path).encode(), "dict"
+        source: object = "dict"
+        content = json.dumps(path).encode()
     else:
+        source = path
         content = Path(path).read_bytes()
     try:
-        try:
-            saved = json.loads(content)
-        except (ValueError, RecursionError):
-            raise Damaged(say("errors.not_json")) from None
-        if version(saved) > FORMAT:
-            raise InputError(say("errors.newer", path=path, found=saved["format"], known=FORMAT))
-        model = parse_ensemble(saved) if "ensemble" in saved else parse(saved, is_pruning)
+        saved = _parsed(content, source)
     except Damaged as damage:
-        raise InputError(say("errors.damaged", path=path, reason=damage.args[0])) from None
-    if isinstance(model, TreeModel):
-        if tree := model if data is None else _regrown(model, data):
-            return Tree(tree)
-    elif ensemble := model if data is None else _regrown_ensemble(model, data):
-        return Ensemble(ensemble)
-    raise TableError(say("errors.other_data", path=path))
+        raise InputError(say("errors.damaged", path=source, reason=damage.args[0])) from None
+
+    model = saved if data is None else _with_rows(saved, data)
+    if model is None:
+        raise TableError(say("errors.other_data", path=source))
+    return Tree(model) if isinstance(model, TreeModel) else Ensemble(model)
+
+
+def _parsed(content: bytes, source: object) -> TreeModel | EnsembleModel:
+    """The model without its rows. Raises Damaged."""
+    try:
+        saved = json.loads(content)
+    except (ValueError, RecursionError):
+        raise Damaged(say("errors.not_json")) from None
+    if version(saved) > FORMAT:
+        raise InputError(say("errors.newer", path=source, found=saved["format"], known=FORMAT))
+    if "ensemble" in saved:
+        return parse_ensemble(saved)
+    return parse(saved, is_pruning)
+
+
+def _with_rows(saved: TreeModel | EnsembleModel, data: Data) -> TreeModel | EnsembleModel | None:
+    """The model grown again from these rows, or None if they are not the ones that it was grown from."""
+    table = _table_for(saved.schema, data)
+    if table is None:
+        return None
+    if isinstance(saved, TreeModel):
+        return _regrown(saved, table)
+    return _regrown_ensemble(saved, table)
 
 
 def _table_for(schema: Schema, data: Data) -> Table | None:
@@ -70,9 +88,8 @@ def _table_for(schema: Schema, data: Data) -> Table | None:
     if not rows.is_table and rows.labels.tolist() == list(range(len(rows.labels))):
         rows = replace(rows, labels=Labels.counting(len(rows.labels)))  # as `load` labels a DataFrame's
     rows = rows.answered(schema)
-    *features, target = (
-        replace(column, cells=rows.matched(column)) for column in (*schema.features, schema.target)
-    )
+    features = [replace(column, cells=rows.matched(column)) for column in schema.features]
+    target = replace(schema.target, cells=rows.matched(schema.target))
     if any(_has_unseen(column) for column in (*features, target)):
         return None
     table = Table(tuple(features), target.coded(), target.kind == "numeric", rows.labels)
@@ -80,31 +97,42 @@ def _table_for(schema: Schema, data: Data) -> Table | None:
     return replace(table, task=task, count=rows.count, weight=rows.weight, frame_index=rows.frame_index)
 
 
-def _regrown_ensemble(saved: EnsembleModel, data: Data) -> EnsembleModel | None:
-    if (table := _table_for(saved.schema, data)) is None:
-        return None
-    given = [label for sample in saved.options.get("samples") or () for label in sample]
-    if not set(map(str, given)) <= set(map(str, table.labels)):
+def _regrown_ensemble(saved: EnsembleModel, table: Table) -> EnsembleModel | None:
+    samples = saved.options.get("samples") or ()  # a forest's, if they were given
+    sampled = {str(label) for sample in samples for label in sample}
+    if not sampled <= set(map(str, table.labels)):
         return None
     model = saved.regrown(table)
-    same = len(model.nodes) == len(saved.nodes) and np.allclose(model.weights, saved.weights)
-    cuts = map(_cut_down_to, model.nodes, saved.nodes)
-    return model if same and all(cut and len(cut.after) == len(cut.before) for cut in cuts) else None
-
-
-def _regrown(saved: TreeModel, data: Data) -> TreeModel | None:
-    if (table := _table_for(saved.schema, data)) is None:
+    if len(model.nodes) != len(saved.nodes) or not np.allclose(model.weights, saved.weights):
         return None
+    for regrown, original in zip(model.nodes, saved.nodes, strict=True):
+        if len(regrown) != len(original) or _cut_down_to(regrown, original) is None:
+            return None
+    return model
+
+
+def _regrown(saved: TreeModel, table: Table) -> TreeModel | None:
     training = Training(table, saved.settings)
-    if saved.nodes.label is not None:
+    if saved.nodes.label is not None:  # it was given, and not grown
         return _recounted(saved, training)
+
+    grown = TreeModel.of(training, training.grow())
+    stages = list(replayed(grown, saved.records))
     # Folds go by the order of the rows, so the last pruning may come out otherwise than when it was saved.
-    for stage in reversed(list(replayed(TreeModel.of(training, training.grow()), saved.records))):
-        if (cut := _cut_down_to(stage.nodes, saved.nodes)) is not None:
-            history = stage.history if len(cut.after) == len(cut.before) else (*stage.history, cut)
-            return replace(stage, history=history, records=saved.records)
+    # The saved tree is looked for in the most pruned stage first.
+    for stage in reversed(stages):
+        cut = _cut_down_to(stage.nodes, saved.nodes)
+        if cut is None:
+            continue
+        history = stage.history
+        if len(cut.after) < len(cut.before):
+            history = (*history, cut)
+        return replace(stage, history=history, records=saved.records)
+
     # A file may hold splits that part known rows of one class from rows with gaps, which growing never makes.
-    return _recounted(saved, training) if training.matrix.has_gaps else None
+    if training.matrix.has_gaps:
+        return _recounted(saved, training)
+    return None
 
 
 def _recounted(saved: TreeModel, training: Training) -> TreeModel | None:
@@ -121,11 +149,18 @@ def _recounted(saved: TreeModel, training: Training) -> TreeModel | None:
 def _same_rows(one: Nodes, other: Nodes) -> bool:
     if one.mean is not None and other.mean is not None and not np.allclose(one.mean, other.mean, atol=0):
         return False
-    return np.allclose(
-        one.counts,
-        other.counts,
-        rtol=1e-10 if one.counts.dtype.kind == "i" else 1e-5,
-        atol=1e-8 * min(one.weight[0], 1),
+    are_whole = one.counts.dtype.kind == "i"
+    relative = 1e-10 if are_whole else 1e-5
+    absolute = 1e-8 * min(one.weight[0], 1)  # the weights may all be tiny
+    return np.allclose(one.counts, other.counts, rtol=relative, atol=absolute)
+
+
+def _same_questions(one: Questions, other: Questions) -> bool:
+    return (
+        np.array_equal(one.feature, other.feature)
+        and np.array_equal(one.cut, other.cut, equal_nan=True)
+        and np.array_equal(one.edge_code, other.edge_code)
+        and np.array_equal(one.edge_branch, other.edge_branch)
     )
 
 
@@ -135,7 +170,7 @@ def _has_unseen(column: Column) -> bool:
 
 def _cut_down_to(whole: Nodes, saved: Nodes) -> Pruning | None:
     """The pruning that makes one tree of the other, if the saved one is the top of the whole."""
-    origin = [0]
+    origin = [0]  # for each node of the saved tree, its number in the whole one
     for node in range(len(saved)):
         if not saved.is_leaf[node]:
             if whole.questions.width[origin[node]] != saved.questions.width[node]:
@@ -144,11 +179,9 @@ def _cut_down_to(whole: Nodes, saved: Nodes) -> Pruning | None:
     pruned = np.zeros(len(whole), dtype=bool)
     pruned[origin] = saved.questions.feature == LEAF
     after, kept = whole.cut_at(pruned)
-    same = all(
-        np.array_equal(getattr(after.questions, name), getattr(saved.questions, name), equal_nan=True)
-        for name in ("feature", "cut", "edge_code", "edge_branch")
-    ) and _same_rows(after, saved)
-    return Pruning(Request(_OUTCOME), whole, after, kept) if same else None
+    if not _same_questions(after.questions, saved.questions) or not _same_rows(after, saved):
+        return None
+    return Pruning(Request(_OUTCOME), whole, after, kept)
 
 
 # What stands in a tree's history for prunings that cannot be done again.

@@ -42,10 +42,13 @@ def _rule_frame(schema: Schema, nodes: Nodes, found: Sequence[Rule]) -> "pd.Data
         columns["prediction"] = nodes.mean[leaves]
     if not nodes.has_rows:
         return labelled(columns, range(1, len(leaves) + 1))
-    columns["rows"] = nodes.counts[leaves].sum(axis=1) if nodes.row_counts is None else nodes.rows[leaves]
+    if nodes.row_counts is None:
+        columns["rows"] = nodes.counts[leaves].sum(axis=1)
+    else:  # the counts are weights
+        columns["rows"] = nodes.rows[leaves]
     columns["coverage"] = nodes.weight[leaves] / nodes.weight[0]
 
-    weight = np.where(nodes.weight > 0, nodes.weight, np.nan)[leaves]
+    weight = np.where(nodes.weight > 0, nodes.weight, np.nan)[leaves]  # a leaf with no rows has no score
     if nodes.error is None:
         columns["accuracy"] = nodes.right[leaves] / weight
     else:
@@ -58,9 +61,9 @@ def evaluation(model: Fitted, rows: Rows) -> Report:
     size = int(rows.counts.sum())
     if model.schema.classes:
         confusion = _confusion(model, rows)
-        baseline: int | None = model.commonest
-        if model.schema.from_tree and not (isinstance(model, TreeModel) and model.nodes.has_rows):
-            baseline = None
+        has_counts = isinstance(model, TreeModel) and model.nodes.has_rows
+        knows_commonest = has_counts or not model.schema.from_tree
+        baseline = model.commonest if knows_commonest else None
         steps = partial(confusion_steps, name, size, confusion.classes, confusion.counts, baseline)
         return Report(steps, partial(_confusion_frame, confusion), confusion=confusion)
     truth = rows.matched(model.schema.target).copy()  # the caller may go on to edit a DataFrame
@@ -86,10 +89,10 @@ def evaluation_of_counts(model: TreeModel) -> Report:
     model.require_counts()
     if not model.schema.classes:
         return evaluation(model, Rows.of(model.require_training().table))
-    nodes, classes = model.nodes, list(model.schema.classes)
-    by_prediction = np.zeros(
-        (len(classes), len(classes)), dtype=np.promote_types(nodes.counts.dtype, np.int64)
-    )
+    nodes = model.nodes
+    classes = list(model.schema.classes)
+    dtype = np.promote_types(nodes.counts.dtype, np.int64)
+    by_prediction = np.zeros((len(classes), len(classes)), dtype)  # predicted × true
     np.add.at(by_prediction, nodes.majority[nodes.is_leaf], nodes.counts[nodes.is_leaf])
     confusion = Confusion(classes, by_prediction.T)
     size = round(float(nodes.rows[0]))
@@ -107,7 +110,7 @@ def _confusion(model: Fitted, rows: Rows) -> Confusion:
     truth[is_unseen] = len(target.values) + codes
     classes = [*target.values, *others.tolist()]
 
-    cell = truth * len(classes) + model.predicted(rows)
+    cell = truth * len(classes) + model.predicted(rows)  # each row's, in the flattened table
     counts = np.bincount(cell, rows.own_weights, len(classes) ** 2).reshape(len(classes), -1)
     are_whole = (counts == counts.round()).all() and counts.max() < 2**53
     return Confusion(classes, counts.astype(np.int64) if are_whole else counts)
@@ -129,9 +132,8 @@ def by_impurity(model: Fitted) -> Report:
     decreases = model.decreases()
     summed = decreases.sum(axis=0)
     columns = {"importance": summed / (summed.sum() or 1), "fall": summed}
-    return Report(
-        partial(_impurity_steps, model, decreases), partial(_frame_by_feature, model.schema, columns)
-    )
+    steps = partial(_impurity_steps, model, decreases)
+    return Report(steps, partial(_frame_by_feature, model.schema, columns))
 
 
 def _impurity_steps(model: Fitted, decreases: Floats, full: bool) -> Iterable[Step]:

@@ -2,6 +2,7 @@
 
 import numbers
 import operator
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -43,7 +44,8 @@ class Working:
     """
 
     def __init__(self, build: Build, full: bool = False) -> None:
-        self._build, self._full = build, full
+        self._build = build
+        self._full = full
 
     def _steps(self) -> list[Step]:
         return list(self._build(self._full))
@@ -130,42 +132,59 @@ def _exact(other: object) -> Exact | None:
         return Exact.of(int(other))
     if isinstance(other, Fraction) or (isinstance(other, Decimal) and other.is_finite()):
         return Exact.of(Fraction(other))
-    return Exact.of(as_meant(float(other))) if isinstance(other, numbers.Real) and is_number(other) else None
+    if isinstance(other, numbers.Real) and is_number(other):
+        return Exact.of(as_meant(float(other)))
+    return None  # an infinity or NaN
+
+
+def _is_undefined(operand: object) -> bool:
+    """Whether it is a gain ratio whose split information is 0."""
+    return isinstance(operand, Calculation) and operand._value is None
 
 
 def _comparison(compare: Callable[[Any, Any], bool]) -> Callable[["Calculation", object], bool]:
+    """The method of a Calculation for one of <, == and the like."""
+
     def method(self: "Calculation", other: object) -> Any:
         if not isinstance(other, numbers.Real | Decimal):
             return NotImplemented
-        if compare is operator.eq and (self._value is None or getattr(other, "_value", 0) is None):
+        # What is undefined equals nothing. To ask whether it is larger or smaller raises an error.
+        if compare is operator.eq and (_is_undefined(self) or _is_undefined(other)):
             return False
         exact = _exact(other)
-        return compare(float(self), float(other)) if exact is None else compare(self._number, exact)
+        if exact is None:
+            return compare(float(self), float(other))
+        return compare(self._number, exact)
 
     return method
 
 
-def _arithmetic(sign: str, reflected: bool = False) -> Callable[["Calculation", object], Any]:
-    operate = {"+": operator.add, "-": operator.sub, r"\cdot": operator.mul, "/": operator.truediv}[sign]
+def _arithmetic(
+    operate: Callable[[Any, Any], Any], sign: str, *, reflected: bool = False
+) -> Callable[["Calculation", object], Any]:
+    """The method of a Calculation for one operation, whose `sign` is in TeX."""
 
     def method(self: "Calculation", other: object) -> Any:
         if not isinstance(other, numbers.Real):
             return NotImplemented
-        pair: list[Any] = [other, self] if reflected else [self, other]
+        left: Any = other if reflected else self
+        right: Any = self if reflected else other
         if not isinstance(other, Calculation | numbers.Rational):
-            return operate(*map(float, pair))
-        symbols = (
-            each._operand
-            if isinstance(each, Calculation)
-            else f"({each})"
-            if each.denominator > 1 or each < 0
-            else str(each)
-            for each in pair
-        )
-        value, symbol = operate(*(_exact(each) or Exact.of(0) for each in pair)), f" {sign} ".join(symbols)
+            return operate(float(left), float(right))
+        value = operate(_exact(left), _exact(right))
+        symbol = f"{_operand_text(left)} {sign} {_operand_text(right)}"
         return Calculation(value, symbol, partial(_bare_result, symbol, value), compound=True)
 
     return method
+
+
+def _operand_text(operand: "Calculation | Fraction | int") -> str:
+    """Its TeX, in brackets if it would otherwise run into the sign beside it."""
+    if isinstance(operand, Calculation):
+        return operand._operand
+    if operand.denominator > 1 or operand < 0:
+        return f"({operand})"
+    return str(operand)
 
 
 def _bare_result(symbol: str, value: Exact, full: bool) -> Iterable[Step]:
@@ -194,7 +213,10 @@ class Calculation(Working):
         compound: bool = False,
     ) -> None:
         super().__init__(build)
-        self._value, self._name, self._measurement, self._compound = value, symbol, measurement, compound
+        self._value = value  # None for a gain ratio that is undefined
+        self._name = symbol
+        self._measurement = measurement
+        self._compound = compound  # whether its symbol is a sum or the like, which needs brackets in another
 
     @property
     def _symbol(self) -> str:
@@ -219,7 +241,8 @@ class Calculation(Working):
         if self._value is None:
             return f"{Math(self._symbol)}: {say('working.undefined')}"
         digits = digits_for(self._value)
-        relation = "≈" if decimals(self._value, digits)[1] else "="
+        _, is_rounded = decimals(self._value, digits)
+        relation = "≈" if is_rounded else "="
         return f"{Math(self._symbol)} {relation} {figure_text(self._value, digits)}"
 
     def __float__(self) -> float:
@@ -243,19 +266,19 @@ class Calculation(Working):
         return bool(self._number)
 
     def __round__(self, digits: int | None = None) -> float:
-        return int(rounded(self._number, 0)) if digits is None else float(rounded(self._number, digits))
+        if digits is None:
+            return int(rounded(self._number, 0))
+        return float(rounded(self._number, digits))
 
     def __format__(self, spec: str) -> str:
         """With no format, the number as the working ends on it. Decimals are rounded from the exact value."""
         if not spec:
-            return (
-                str(say("working.undefined"))
-                if self._value is None
-                else figure_text(self._value, digits_for(self._value))
-            )
-        precision = spec.rpartition(".")[2]
-        if precision[-1:] == "f" and precision[:-1].isdigit():
-            return format(rounded(self._number, int(precision[:-1])), spec)
+            if self._value is None:
+                return str(say("working.undefined"))
+            return figure_text(self._value, digits_for(self._value))
+        fixed_point = re.search(r"(?:^|\.)(\d+)f$", spec)  # as in ".3f"
+        if fixed_point:
+            return format(rounded(self._number, int(fixed_point[1])), spec)
         return format(float(self), spec)
 
     def __hash__(self) -> int:
@@ -284,11 +307,19 @@ class Calculation(Working):
         return base ** float(self)
 
     __eq__ = _comparison(operator.eq)
-    __lt__, __le__, __gt__, __ge__ = map(_comparison, (operator.lt, operator.le, operator.gt, operator.ge))
-    __add__, __sub__, __mul__, __truediv__ = map(_arithmetic, ("+", "-", r"\cdot", "/"))
-    __radd__, __rsub__, __rmul__, __rtruediv__ = (
-        _arithmetic(sign, True) for sign in ("+", "-", r"\cdot", "/")
-    )
+    __lt__ = _comparison(operator.lt)
+    __le__ = _comparison(operator.le)
+    __gt__ = _comparison(operator.gt)
+    __ge__ = _comparison(operator.ge)
+
+    __add__ = _arithmetic(operator.add, "+")
+    __sub__ = _arithmetic(operator.sub, "-")
+    __mul__ = _arithmetic(operator.mul, r"\cdot")
+    __truediv__ = _arithmetic(operator.truediv, "/")
+    __radd__ = _arithmetic(operator.add, "+", reflected=True)
+    __rsub__ = _arithmetic(operator.sub, "-", reflected=True)
+    __rmul__ = _arithmetic(operator.mul, r"\cdot", reflected=True)
+    __rtruediv__ = _arithmetic(operator.truediv, "/", reflected=True)
 
 
 numbers.Real.register(Calculation)

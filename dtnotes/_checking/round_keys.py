@@ -11,7 +11,9 @@ from dtnotes._engine.arrays import Floats
 from dtnotes._engine.boosting import LOG_LOSS
 from dtnotes._engine.forest import answers
 from dtnotes._messages import InputError, say
-from dtnotes._model.ensembles import AdaBoost, EnsembleModel, GradientBoosting
+from dtnotes._model.adaboost import AdaBoost
+from dtnotes._model.ensembles import EnsembleModel
+from dtnotes._model.gradient_boosting import GradientBoosting
 from dtnotes._support.foreign import is_series
 from dtnotes._working.adaboost import weight_of_line
 

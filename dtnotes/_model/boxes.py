@@ -31,9 +31,12 @@ Box: TypeAlias = tuple[frozenset[int], ...]  # by feature: the pieces that it co
 def are_rules(typed: object) -> bool:
     if not isinstance(typed, list | tuple) or not typed:
         return False
-    return all(
-        isinstance(rule, list | tuple) and len(rule) == 2 and isinstance(rule[0], Mapping) for rule in typed
-    )
+    return all(map(_is_rule, typed))
+
+
+def _is_rule(typed: object) -> bool:
+    """A dict of conditions, and a label."""
+    return isinstance(typed, list | tuple) and len(typed) == 2 and isinstance(typed[0], Mapping)
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,9 @@ class _Numbers:
         return _Numbers(name, [by_cut[cut] for cut in sorted(by_cut)], open_at)
 
     def threshold(self, side: Side) -> Decimal:
-        return Side("<", side.number).threshold if side.number in self.open_at else side.threshold
+        if side.number in self.open_at:  # the number itself goes to the high side
+            return Side("<", side.number).threshold
+        return side.threshold
 
     @property
     def pieces(self) -> frozenset[int]:
@@ -81,12 +86,19 @@ class _Numbers:
             is_open = isinstance(high, StrictThreshold) and not isinstance(low, StrictThreshold)
             if is_open and low == int(low) and high == low + 1:
                 needless.add(piece)
-        return self.pieces - needless or self.pieces
+        needed = self.pieces - needless
+        return needed or self.pieces
 
     def words(self, piece: int) -> list[object]:
-        above = [sides(threshold)[1] for threshold in self.thresholds[:piece][-1:]]
-        below = [sides(threshold)[0] for threshold in self.thresholds[piece:][:1]]
-        return [Joined([self.name, " ", side]) for side in above + below]
+        """The conditions that bound a piece. The first and the last have only one."""
+        bounds = []
+        if piece > 0:
+            _, above = sides(self.thresholds[piece - 1])
+            bounds.append(above)
+        if piece < len(self.thresholds):
+            below, _ = sides(self.thresholds[piece])
+            bounds.append(below)
+        return [Joined([self.name, " ", bound]) for bound in bounds]
 
     def splits(self, kinds: Mapping[int, object]) -> Iterator[dict[Any, frozenset[int]]]:
         """`kinds` has the pieces that some rule covers, and is equal where the same rules do."""
@@ -139,16 +151,22 @@ class _Values:
 
 
 def _listed(condition: Any, known: Sequence[Any]) -> list[Any]:
+    """The values that a condition names, whether it takes them or, as "≠ red" does, excludes them."""
     if isinstance(condition, list | set):
         return list(condition)
-    return [condition] if condition in known else other_than(condition, known) or values_of(condition)
+    if condition in known:
+        return [condition]
+    return other_than(condition, known) or values_of(condition)
 
 
 def _axis(name: Any, conditions: Sequence[object], table: Table | None) -> _Numbers | _Values:
     are_bounds = any(map(bounds_of, conditions)) and all(map(span_of, conditions))
     if table is None:
-        return _Numbers.of(name, conditions) if are_bounds else _Values.of(name, conditions, ())
+        if are_bounds:
+            return _Numbers.of(name, conditions)
+        return _Values.of(name, conditions, ())
     column = table.columns[table.position(as_in_table(name, table))]
+    # A category may be called "<=30". It is no bound if the column holds it as a value.
     if are_bounds and (column.kind == "numeric" or max(positions_in(column, conditions)) < 0):
         return _Numbers.of(name, conditions)
     return _Values.of(name, conditions, column.coded().values)
@@ -173,13 +191,34 @@ def _holds(outer: Box, inner: Box) -> bool:
     return all(map(frozenset.issuperset, outer, inner))
 
 
+def _narrowed(box: Box, feature: int, pieces: frozenset[int]) -> Box:
+    """The box with only these pieces of one feature."""
+    return (*box[:feature], pieces, *box[feature + 1 :])
+
+
 def smallest_tree(typed: Sequence[Any], table: Table | None, *, fills_holes: bool = False) -> Any:
     """The nested dicts with the fewest leaves and then the least depth. `typed` has conditions and labels."""
     if len(typed) > MOST_RULES:
         raise TableError(say("outlines.many_rules", most=MOST_RULES))
     typed = _spelled_alike(typed)
     names = dict.fromkeys(name for conditions, _ in typed for name in conditions)
-    axes = [_axis(name, [each[name] for each, _ in typed if name in each], table) for name in names]
+    axes = []
+    for name in names:
+        on_feature = [conditions[name] for conditions, _ in typed if name in conditions]
+        axes.append(_axis(name, on_feature, table))
+    rules = _as_boxes(typed, axes)
+
+    if axes and len({rule.label for rule in rules}) == 1:
+        raise TableError(say("outlines.one_answer"))
+    _require_no_clash(rules)
+    if not fills_holes:
+        _require_no_hole(axes, rules)
+    everything = tuple(axis.pieces for axis in axes)
+    return _Search(axes).best(everything, rules, depth=0).nested
+
+
+def _as_boxes(typed: Sequence[Any], axes: Sequence[_Numbers | _Values]) -> list[_Rule]:
+    """A rule covers the whole of a feature on which it has no condition."""
     rules = []
     for number, (conditions, label) in enumerate(typed, 1):
         box = tuple(
@@ -190,27 +229,29 @@ def smallest_tree(typed: Sequence[Any], table: Table | None, *, fills_holes: boo
         if not all(box):
             raise TableError(say("outlines.empty_rule", number=number))
         rules.append(_Rule(box, label))
+    return rules
 
-    if axes and len({rule.label for rule in rules}) == 1:
-        raise TableError(say("outlines.one_answer"))
+
+def _require_no_clash(rules: Sequence[_Rule]) -> None:
+    """Rules with different labels may overlap only if the later one is wider, and so a fallback."""
     for (first, one), (second, other) in combinations(enumerate(rules, 1), 2):
         is_fallback = _holds(other.box, one.box) and other.box != one.box
         if one.label != other.label and _meet(one.box, other.box) and not is_fallback:
             raise TableError(say("outlines.overlap", first=first, second=second))
-    if not fills_holes:
-        _require_no_hole(axes, rules)
-    return _Search(axes).best(tuple(axis.pieces for axis in axes), rules, 0).nested
 
 
 def _spelled_alike(typed: Sequence[Any]) -> Sequence[Any]:
     """With one spelling for each feature, unless a rule has both "x" and "X", and so tells them apart."""
     if any(len(set(map(folded, conditions))) < len(conditions) for conditions, _ in typed):
         return typed
-    first: dict[str, Any] = {}
-    return [
-        ({first.setdefault(folded(name), name): each for name, each in conditions.items()}, label)
-        for conditions, label in typed
-    ]
+    first_spelling: dict[str, Any] = {}
+    respelled = []
+    for conditions, label in typed:
+        for name in conditions:
+            first_spelling.setdefault(folded(name), name)
+        renamed = {first_spelling[folded(name)]: condition for name, condition in conditions.items()}
+        respelled.append((renamed, label))
+    return respelled
 
 
 def _require_no_hole(axes: Sequence[_Numbers | _Values], rules: Sequence[_Rule]) -> None:
@@ -244,7 +285,7 @@ def _hole(whole: Box, rules: Sequence[_Rule]) -> Box | None:
         cutting = reaching[0].box
         feature = next(at for at, pieces in enumerate(box) if not pieces <= cutting[at])
         for pieces in (box[feature] - cutting[feature], box[feature] & cutting[feature]):
-            waiting.append((*box[:feature], pieces, *box[feature + 1 :]))
+            waiting.append(_narrowed(box, feature, pieces))
     return None
 
 
@@ -265,12 +306,15 @@ class _Search:
             return _Subtree(1, 0, rules[0].label)
         options = []
         for feature, axis in enumerate(self.axes):
-            kinds = {piece: tuple(piece in rule.box[feature] for rule in rules) for piece in box[feature]}
-            for split in axis.splits({piece: kind for piece, kind in kinds.items() if any(kind)}):
-                parts = [(*box[:feature], pieces, *box[feature + 1 :]) for pieces in split.values()]
-                options.append(
-                    _joined(axis.name, list(split), [self.best(part, rules, depth + 1) for part in parts])
-                )
+            kinds = {}  # for each piece that some rule covers, which of the rules do
+            for piece in box[feature]:
+                is_covered = tuple(piece in rule.box[feature] for rule in rules)
+                if any(is_covered):
+                    kinds[piece] = is_covered
+            for split in axis.splits(kinds):
+                parts = [_narrowed(box, feature, pieces) for pieces in split.values()]
+                subtrees = [self.best(part, rules, depth + 1) for part in parts]
+                options.append(_joined(axis.name, list(split), subtrees))
         return min(options, key=lambda option: (option.leaves, option.depth))
 
 

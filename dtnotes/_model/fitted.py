@@ -69,7 +69,8 @@ class TreeModel:
 
     def after(self, pruning: Pruning) -> "TreeModel":
         """The tree with one more pruning done."""
-        history, records = (*self.history, pruning), (*self.records, pruning.request.record())
+        history = (*self.history, pruning)
+        records = (*self.records, pruning.request.record())
         return replace(self, history=history, records=records)
 
     def require_training(self) -> Training:
@@ -97,7 +98,8 @@ class TreeModel:
     def leaf_numbers(self, rows: Rows) -> Ints:
         """Each row's leaf, or 0 for a row that stops above the leaves or is shared among several."""
         ends = self.endings(rows)
-        whole = ends[np.bincount(ends.row).take(ends.row) == 1]
+        endings_per_row = np.bincount(ends.row)
+        whole = ends[endings_per_row.take(ends.row) == 1]
         numbers = np.zeros(len(rows.labels), dtype=np.intp)
         numbers[whole.row] = self.nodes.leaf_number[whole.node]
         return numbers
@@ -115,9 +117,12 @@ class TreeModel:
         return TrainingCost.in_rows(self.nodes, self.settings.criterion)
 
     def decreases(self) -> Floats:
-        nodes, inner = self.impurity.nodes, ~self.nodes.is_leaf
-        saved = np.maximum(self.impurity.savings[inner], 0) / nodes.weight[0]
-        return np.bincount(nodes.questions.feature[inner], saved, len(self.schema.features))[None] * 1.0
+        """1 × features: the decrease in impurity at each feature's splits, per row of the whole tree."""
+        nodes = self.impurity.nodes
+        inner = ~self.nodes.is_leaf
+        by_split = np.maximum(self.impurity.savings[inner], 0) / nodes.weight[0]
+        by_feature = np.bincount(nodes.questions.feature[inner], by_split, len(self.schema.features))
+        return np.array([by_feature], dtype=float)  # with no splits, bincount gives integers
 
     def one_row(self, rows: Rows) -> tuple[Floats, list[object]]:
         """A single row as the engine sees it (features × 1), and each feature's value as it was typed."""

@@ -58,9 +58,8 @@ class GivenEnsemble(EnsembleModel):
 
     def regrown(self, table: Table) -> "GivenEnsemble":
         training = Training(table, self.settings)
-        return self.of(
-            [given_model(training, each.questions, each.label) for each in self.nodes], self.weights
-        )
+        members = [given_model(training, nodes.questions, nodes.label) for nodes in self.nodes]
+        return self.of(members, self.weights)
 
     @property
     def has_weighted_vote(self) -> bool:
@@ -84,11 +83,13 @@ class GivenEnsemble(EnsembleModel):
 
 def _common_schema(schemas: Sequence[Schema]) -> Schema:
     features: dict[str, Column] = {}
-    for column in (column for schema in schemas for column in schema.features):
-        known = features.setdefault(folded(column.name), column)
-        if (known.kind == "numeric") != (column.kind == "numeric"):
-            raise TableError(say("given_ensemble.two_kinds", feature=column.name))
-        features[folded(column.name)] = _with_values(known, column.values)
+    for schema in schemas:
+        for column in schema.features:
+            name = folded(column.name)
+            known = features.get(name, column)
+            if (known.kind == "numeric") != (column.kind == "numeric"):
+                raise TableError(say("given_ensemble.two_kinds", feature=column.name))
+            features[name] = _with_values(known, column.values)
 
     target = schemas[0].target
     for schema in schemas:

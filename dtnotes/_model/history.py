@@ -74,13 +74,28 @@ class Request:
 
     def record(self) -> dict[str, Any]:
         """The saved form: enough to do the same again on the training rows, unless it took others too."""
-        names = [name for name in (*self.form, *self.method.also_saves) if name != "validation"]
-        if "limit" in names and self.limit == "binomial":
-            names.remove("limit")  # a file with no limit has the binomial one
-        values = {name: getattr(self, name) for name in names}
-        return {"method": self.method.name, "strict": self.strict, "validated": "validation" in self.form} | {
-            name: str(value) if isinstance(value, Fraction) else value for name, value in values.items()
+        arguments = {
+            "alpha": str(self.alpha),  # a fraction, which JSON would round
+            "confidence": self.confidence,
+            "limit": self.limit,
+            "cost": self.cost,
+            "leaves": self.leaves,
+            "depth": self.depth,
+            "folds": self.folds,
+            "seed": self.seed,
+            "one_se": self.one_se,
         }
+        record: dict[str, Any] = {
+            "method": self.method.name,
+            "strict": self.strict,
+            "validated": "validation" in self.form,
+        }
+        for name in (*self.form, *self.method.also_saves):
+            if name != "validation":
+                record[name] = arguments[name]
+        if record.get("limit") == "binomial":
+            del record["limit"]  # a file with no limit has the binomial one
+        return record
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,18 +9,13 @@ from dtnotes._engine.criteria import CRITERIA
 from dtnotes._engine.nodes import Nodes
 from dtnotes._support.arguments import is_number
 
-from .ensembles import (
-    AdaBoost,
-    EnsembleModel,
-    Forest,
-    GradientBoosting,
-    adaboost_settings,
-    forest_settings,
-    residual_settings,
-)
+from .adaboost import AdaBoost, adaboost_settings
+from .ensembles import EnsembleModel
 from .fields import Fields
+from .forest import Forest, forest_settings
 from .format import Record
 from .given_ensemble import GivenEnsemble, given_settings
+from .gradient_boosting import GradientBoosting, residual_settings
 from .parsing import listed_schema
 from .parsing_nodes import Extras, node_records, read_nodes
 from .schema import Schema
@@ -60,22 +55,27 @@ def _without_trees(file: Fields, method: str, schema: Schema) -> EnsembleModel:
     classes = len(schema.classes)
     kind: type[EnsembleModel]
     if method == "forest":
-        kind, options = Forest, _forest_options(file.part("options"), schema)
+        kind = Forest
+        options = _forest_options(file.part("options"), schema)
         settings = forest_settings(options, regression=not classes)
     elif method == "given_ensemble":
-        kind, options = GivenEnsemble, _given_options(file.part("options"))
+        kind = GivenEnsemble
+        options = _given_options(file.part("options"))
         settings = given_settings(schema)
         schema = replace(schema, from_tree=options["no_table"])
     elif method == "adaboost":
         file.require("classes", classes > 0)
-        kind, options = AdaBoost, _adaboost_options(file.part("options"))
+        kind = AdaBoost
+        options = _adaboost_options(file.part("options"))
         settings = adaboost_settings(options)
     else:
         file.require("classes", classes != 1)
-        kind, options = GradientBoosting, _boosting_options(file.part("options"), method)
+        kind = GradientBoosting
+        options = _boosting_options(file.part("options"), method)
         settings = residual_settings(options)
 
-    starts = _starts(file, classes if kind is GradientBoosting and classes > 2 else 1)
+    has_score_for_each_class = kind is GradientBoosting and classes > 2
+    starts = _starts(file, scores=classes if has_score_for_each_class else 1)
     file.require("start", kind is GradientBoosting or starts == (0,))
     return kind(
         method=method,

@@ -68,7 +68,9 @@ class Partition:
     @property
     def missing(self) -> Count:
         missing = self.weight - sum(self.sizes)
-        return 0 if isinstance(missing, float) and missing <= 1e-9 * self.weight else missing
+        if isinstance(missing, float) and missing <= 1e-9 * self.weight:
+            return 0  # it is only a rounding error
+        return missing
 
     @property
     def weighted(self) -> bool:
@@ -82,5 +84,6 @@ class Partition:
     def symbol(self, quantity: str, criterion: Criterion) -> str:
         """The TeX for one of the functions in `formulas`, taken of these rows."""
         rows = self.known_rows if quantity == "remaining" else self.symbols.rows
-        quantity = "impurity" if self.branches is None else quantity
+        if self.branches is None:
+            quantity = "impurity"
         return notation().symbol(quantity, criterion, rows, self.symbols.attribute)

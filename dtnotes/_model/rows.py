@@ -65,7 +65,8 @@ class Rows:
         keys = list(dict.fromkeys(chain.from_iterable(records)))
         columns = {}
         for key in keys:
-            name, cells = header_name(key), [record.get(key) for record in records]
+            name = header_name(key)
+            cells = [record.get(key) for record in records]
             if all(map(is_scalar, cells)):
                 columns[str(name)] = gather(name, cells)
         return Rows(Labels.counting(len(records), start=0), columns, repeated_among(keys))
@@ -78,7 +79,9 @@ class Rows:
     @property
     def own_weights(self) -> Floats:
         """Each line's count times its weight."""
-        return np.asarray(self.counts * (1.0 if self.weight is None else self.weight))
+        if self.weight is None:
+            return self.counts.astype(np.float64)
+        return np.asarray(self.counts * self.weight)
 
     @property
     def weights(self) -> Floats:
@@ -116,11 +119,14 @@ class Rows:
     def given(self, name: Name) -> Column:
         """A column as the caller gave it."""
         if not self.has(name):
-            hint = suggestion(name, self.columns)
-            raise TableError(say("errors.column_needed", column=name, suggestion=hint))
+            raise self._no_column(name)
         if str(name) in self.repeated:
             raise TableError(say("errors.column_twice", column=name))
         return self.columns[str(name)]
+
+    def _no_column(self, name: Name) -> TableError:
+        hint = suggestion(name, self.columns)
+        return TableError(say("errors.column_needed", column=name, suggestion=hint))
 
     def values_in(self, name: Name, chosen: np.ndarray[Any, Any]) -> list[Value]:
         """The distinct values that the chosen lines have in a column."""
@@ -145,24 +151,31 @@ class Rows:
 
     def cells(self, schema: Schema, *trees: Nodes) -> Floats:
         """Features × rows. A column need be there only if some row is asked for it."""
-        tested = np.concatenate([[LEAF], *(nodes.questions.feature for nodes in trees)])
-        used = np.unique(tested)[1:].tolist()
-        numeric = any(schema.features[feature].kind == "numeric" for feature in used)
-        cells = np.empty((len(schema.features), len(self.labels)), dtype=float if numeric else np.int32)
+        # The feature of every node. LEAF is −1, so it sorts first, and it is there even with no trees.
+        by_node = np.concatenate([[LEAF], *(nodes.questions.feature for nodes in trees)])
+        tested = np.unique(by_node)[1:].tolist()
+        has_numbers = any(schema.features[feature].kind == "numeric" for feature in tested)
+        dtype = float if has_numbers else np.int32
+        cells = np.empty((len(schema.features), len(self.labels)), dtype)  # those not tested are never read
+        are_given = all(nodes.label is not None for nodes in trees)
+        # A tree with no counts has nothing to fall back on, so an unseen value is an error there.
+        warns_of_unseen = not schema.from_tree or all(nodes.has_rows for nodes in trees)
+
         absent = []
-        for feature in used:
+        for feature in tested:
             column = schema.features[feature]
-            if self.has(column.name):
-                cells[feature] = self.matched(column)
-                if column.kind != "numeric" and all(nodes.label is not None for nodes in trees):
-                    self._match_groups(schema, feature, trees, cells[feature])
-                if schema.from_tree and ANY_OTHER in column.values:
-                    cells[feature, cells[feature] == UNSEEN] = column.values.index(ANY_OTHER)
-                if not schema.from_tree or all(nodes.has_rows for nodes in trees):
-                    self._warn_of_unseen(column, cells[feature])
-            else:
+            if not self.has(column.name):
                 absent.append(feature)
                 cells[feature] = np.nan if column.kind == "numeric" else MISSING
+                continue
+            cells[feature] = self.matched(column)
+            if are_given and column.kind != "numeric":
+                self._match_groups(schema, feature, trees, cells[feature])
+            if schema.from_tree and ANY_OTHER in column.values:
+                is_unseen = cells[feature] == UNSEEN
+                cells[feature, is_unseen] = column.values.index(ANY_OTHER)
+            if warns_of_unseen:
+                self._warn_of_unseen(column, cells[feature])
         if absent:
             self._refuse_if_asked(absent, schema, trees, cells)
         return cells
@@ -193,9 +206,8 @@ class Rows:
     def _warn_of_unseen(self, column: Column, codes: Floats) -> None:
         if column.kind != "numeric" and (codes == UNSEEN).any():
             values = a_few(self.values_in(column.name, codes == UNSEEN))
-            warnings.warn(
-                TableWarning(say("errors.unseen", feature=column.name, values=values)), stacklevel=5
-            )
+            warning = say("errors.unseen", feature=column.name, values=values)
+            warnings.warn(TableWarning(warning), stacklevel=5)
 
     def _refuse_if_asked(
         self, absent: list[int], schema: Schema, trees: Sequence[Nodes], cells: Floats
@@ -203,8 +215,9 @@ class Rows:
         for nodes in trees:
             for flow, _ in route(nodes, cells):
                 asked = nodes.questions.feature[flow.node]
-                for feature in np.intersect1d(asked, absent).tolist():
-                    self.given(schema.features[feature].name)
+                needed = np.intersect1d(asked, absent)
+                if len(needed):
+                    raise self._no_column(schema.features[needed[0]].name)
 
     def require_branches(self, schema: Schema, nodes: Nodes, cells: Floats) -> None:
         """Raise a TableError if a row meets a test with no value, or with one that has no branch."""
@@ -213,7 +226,8 @@ class Rows:
             stuck = asked[nodes.questions.answer(cells, asked.row, asked.node) < 0]
             if not len(stuck):
                 continue
-            node, line = stuck.node.item(0), stuck.row.item(0)
+            node = stuck.node.item(0)
+            line = stuck.row.item(0)
             name = schema.features[nodes.questions.feature[node]].name
             value = self.given(name).value_at(line)
             key = "alone.no_value" if value is None else "alone.no_branch"
@@ -222,7 +236,9 @@ class Rows:
     def _with_target(self, schema: Schema) -> "Rows":
         """A tree with no table cannot name its target. It is a table's own, or the one spare column."""
         features = {str(column.name) for column in schema.features}
-        names = list(self.columns)[-1:] if self.is_table else self.columns
+        names = list(self.columns)
+        if self.is_table:
+            names = names[-1:]  # `Rows.of` puts its target last
         spare = [name for name in names if name not in features]
         if len(spare) != 1 or self.has(schema.target.name):
             return self

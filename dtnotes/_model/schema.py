@@ -32,14 +32,11 @@ class Schema:
 
     @staticmethod
     def of(data: Table, regression: bool) -> "Schema":
-        none = slice(0, 0)
-        target = replace(data.outcome, cells=data.outcome.cells[none].copy())
-        return Schema(
-            tuple(replace(column, cells=column.cells[none].copy()) for column in data.columns),
-            replace(target, kind="numeric", values=()) if regression else target,
-            data.count_name,
-            data.weight_name,
-        )
+        features = tuple(_without_cells(column) for column in data.columns)
+        target = _without_cells(data.outcome)
+        if regression:
+            target = replace(target, kind="numeric", values=())
+        return Schema(features, target, data.count_name, data.weight_name)
 
     @property
     def classes(self) -> tuple[object, ...]:
@@ -94,13 +91,18 @@ class Schema:
         return tuple(a_few(self.values(feature, codes), 12) for codes in groups)
 
 
+def _without_cells(column: Column) -> Column:
+    return replace(column, cells=column.cells[:0].copy())  # a view would keep them all in memory
+
+
 def signs(threshold: Decimal) -> tuple[str, str]:
     """Of its low side and its high side."""
     return ("<", "≥") if isinstance(threshold, StrictThreshold) else ("≤", ">")
 
 
 def sides(threshold: Decimal) -> tuple[str, str]:
-    (low, high), text = signs(threshold), decimal_text(threshold)
+    low, high = signs(threshold)
+    text = decimal_text(threshold)
     return f"{low} {text}", f"{high} {text}"
 
 
@@ -124,16 +126,21 @@ def tally_of(nodes: Nodes, node: int) -> Tally:
 
 
 def _side(step: object, threshold: Decimal) -> int | None:
-    """The sign alone, or with the threshold after it, as the outline prints it."""
-    sign = in_ascii("".join(str(step).split())).removesuffix(decimal_text(threshold))
-    return {in_ascii(each): branch for branch, each in enumerate(signs(threshold))}.get(sign)
+    """The branch that a sign names: alone, or with the threshold after it, as the outline prints it."""
+    without_spaces = "".join(str(step).split())
+    typed = in_ascii(without_spaces).removesuffix(decimal_text(threshold))
+    for branch, sign in enumerate(signs(threshold)):
+        if typed == in_ascii(sign):
+            return branch
+    return None
 
 
 def node_at(schema: Schema, nodes: Nodes, path: Sequence[object]) -> int:
     """A branch is named by its sign, such as "<=", or by any value that takes it."""
     if not isinstance(path, list | tuple) or not all(map(is_scalar, path)):
         raise TypeError(str(say("errors.bad_path")))
-    node, questions = 0, nodes.questions
+    questions = nodes.questions
+    node = 0
     for step in path:
         if nodes.is_leaf[node]:
             raise InputError(say("errors.past_leaf", value=step, place=schema.place(nodes, node)))
@@ -142,11 +149,11 @@ def node_at(schema: Schema, nodes: Nodes, path: Sequence[object]) -> int:
             branch = _side(step, questions.threshold[node])
             choices: list[object] = list(map(in_ascii, signs(questions.threshold[node])))
         else:
-            branches = {
-                code: each for each in range(questions.width[node]) for code in questions.codes(node, each)
-            }
-            branch = branches.get(match(column, [step]).item())
-            choices = schema.values(questions.feature[node], list(branches))
+            branch_by_code: dict[int, int] = {}
+            for each in range(questions.width[node]):
+                branch_by_code |= dict.fromkeys(questions.codes(node, each), each)
+            branch = branch_by_code.get(match(column, [step]).item())
+            choices = schema.values(questions.feature[node], list(branch_by_code))
         if branch is None:
             place = schema.place(nodes, node)
             hint = say("common.choices", choices=choices) if len(choices) <= 6 else suggestion(step, choices)

@@ -192,7 +192,8 @@ def _as_categories(column: Column, categories: Sequence[object]) -> Column:
     column = column.coded()
     codes = positions_in(column, categories)
     if column.values and max(codes) < 0:
-        fitted, own = a_few(categories), a_few(column.values)
+        fitted = a_few(categories)
+        own = a_few(column.values)
         raise TableError(say("given.other_categories", feature=column.name, fitted=fitted, own=own))
     absent = [category for category, code in zip(categories, codes, strict=True) if code == UNSEEN]
     return _widened(column, absent)
@@ -204,8 +205,10 @@ def _widened(column: Column, values: Sequence[object]) -> Column:
 
 def _questions(tree: Any, inputs: list[_Input], columns: list[Column]) -> tuple[list[int], list[Question]]:
     """The fitted tree's nodes level by level, and what each asks."""
-    left, right = tree.children_left, tree.children_right
-    order, questions = [], []
+    left = tree.children_left  # by node, and −1 for a leaf
+    right = tree.children_right
+    order = []
+    questions = []
     waiting: list[tuple[int, Reaching]] = [(0, {})]
     for node, reaching in waiting:
         order.append(node)
@@ -295,7 +298,8 @@ def _branches(tree: Any, node: int, cells: Sequence[float | None]) -> list[int]:
 
 def _with_gaps_named(columns: list[Column], questions: list[Question]) -> tuple[list[Column], list[Question]]:
     """A branch is called by its values, so one that only the gaps take gets the value "(missing)"."""
-    named_columns, named_questions = list(columns), []
+    named_columns = list(columns)
+    named_questions = []
     for question in questions:
         known_branches = {branch for code, branch in question.edges if code != MISSING}
         if len(known_branches) == 1:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
@@ -49,15 +50,18 @@ class Training:
     def matrix(self) -> Matrix:
         if self.prepared is not None:
             return self.prepared
-        table, target = self.table, self.table.outcome
+        table = self.table
+        target = table.outcome
         features = Features(Feature.of(each.kind, each.cells, len(each.values)) for each in table.columns)
         count = None if table.count is None else table.count.astype(float)
         weights = Weights() if table.weight is None else Weights.of(table.weight)
         if splitter_for(self.settings).weights_are_rows:
             weights = weights.averaging_one(count)
-        if not self.regression:
-            return Matrix(features, target.cells, len(target.values), False, count, weights)
-        return Matrix(features, np.array(target.values, dtype=float)[target.cells], 1, True, count, weights)
+        if self.regression:
+            numbers = np.array(target.values, dtype=float)[target.cells]
+            return Matrix(features, numbers, classes=1, regression=True, count=count, weights=weights)
+        classes = len(target.values)
+        return Matrix(features, target.cells, classes, regression=False, count=count, weights=weights)
 
     @property
     def is_weighted(self) -> bool:
@@ -81,29 +85,35 @@ class Training:
 
     def partition(self, sample: Sample, candidate: Candidate | None, symbols: Symbols) -> Partition:
         """A node's rows as a candidate divides them, or undivided."""
-        group = np.zeros(len(sample.flow), dtype=np.int64) if candidate is None else candidate.branch
-        numbers = []
-        if (
-            self.regression
-            and len(sample.flow) <= FEW_NUMBERS
-            and (sample.relative_weights == 1).all()
-            and self.matrix.weights.unit == 1
-        ):
-            for branch in range(1 if candidate is None else len(candidate.branches)):
-                rows = np.sort(sample.flow.row[group == branch])
-                numbers.append(tuple(map(as_typed, self.matrix.outcome[rows].tolist())))
         undivided = Partition(
-            sample.tally, None, self.schema.classes, symbols=symbols, numbers=tuple(numbers)
+            whole=sample.tally,
+            classes=self.schema.classes,
+            symbols=symbols,
+            numbers=self._few_numbers(sample, candidate),
+            rows=sample.rows if self.is_weighted else None,
         )
-        undivided = replace(undivided, rows=sample.rows if self.is_weighted else None)
         if candidate is None:
             return undivided
-        feature, threshold = (
-            candidate.split.feature,
-            threshold_of(self.matrix, self.settings, candidate.split),
-        )
+        feature = candidate.split.feature
+        threshold = threshold_of(self.matrix, self.settings, candidate.split)
         names = self.schema.sides(feature, candidate.groups()) if threshold is None else sides(threshold)
         return replace(undivided, branches=candidate.branches, feature=self.schema.name(feature), names=names)
+
+    def _few_numbers(self, sample: Sample, candidate: Candidate | None) -> tuple[tuple[Fraction, ...], ...]:
+        """A regression's targets in each branch, if the rows are few and each weighs 1. Otherwise none."""
+        if not self.regression or len(sample.flow) > FEW_NUMBERS:
+            return ()
+        if self.matrix.weights.unit != 1 or (sample.relative_weights != 1).any():
+            return ()
+        lines = sample.flow.row
+        groups = [lines]
+        if candidate is not None:
+            groups = [lines[candidate.branch == branch] for branch in range(len(candidate.branches))]
+        numbers = []
+        for group in groups:
+            targets = self.matrix.outcome[np.sort(group)].tolist()
+            numbers.append(tuple(map(as_typed, targets)))
+        return tuple(numbers)
 
 
 def training_for(data: Table, settings: Settings) -> Training:

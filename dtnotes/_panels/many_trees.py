@@ -18,8 +18,11 @@ from dtnotes._api.predictor import model_of, rows_of
 from dtnotes._engine.arrays import Floats
 from dtnotes._engine.forest import answers
 from dtnotes._messages import Math, plain, say
-from dtnotes._model.ensembles import AdaBoost, EnsembleModel, Forest, GradientBoosting
+from dtnotes._model.adaboost import AdaBoost
+from dtnotes._model.ensembles import EnsembleModel
 from dtnotes._model.fitted import TreeModel
+from dtnotes._model.forest import Forest
+from dtnotes._model.gradient_boosting import GradientBoosting
 from dtnotes._model.numbers import count_text, figure_text
 from dtnotes._model.scoring import score
 from dtnotes._render.pictures.canvas import Picture

@@ -16,7 +16,7 @@ from dtnotes._engine.nodes import Nodes
 from dtnotes._engine.settle import Candidate
 from dtnotes._exact import Exact, as_meant
 from dtnotes._messages import Joined, Math, Strong, a_few, say
-from dtnotes._model.ensembles import AdaBoost
+from dtnotes._model.adaboost import AdaBoost
 from dtnotes._model.numbers import count_text, digits_for, figure_text
 from dtnotes._model.schema import Schema
 from dtnotes._model.training import Training
@@ -36,7 +36,7 @@ from .members import (
     some,
 )
 from .rules import rules_of
-from .steps import Equation, Grid, Line, Paragraph, Step
+from .steps import Equation, Grid, Paragraph, Step
 from .wording import and_more, sentences
 
 MOST_TERMS = 8
@@ -81,7 +81,9 @@ def closing(model: AdaBoost, *, last_is_shown: bool) -> Iterator[Step]:
 
 def weight_of_line(weights: Weights, line: int) -> Fraction | float:
     relative = 1.0 if weights.relative is None else weights.relative.item(line)
-    return int(relative) * weights.unit if weights.exact else relative * float(weights.unit)
+    if weights.exact:
+        return int(relative) * weights.unit
+    return relative * float(weights.unit)
 
 
 def number_text(number: Fraction | float) -> str:
@@ -97,13 +99,6 @@ def _written(number: Fraction | float, write: NumberWriter) -> Shown:
     return fraction(number) if isinstance(number, Fraction) else write(Exact.of(number))
 
 
-def _equation(symbol: str, lines: list[Line], value: Fraction | float) -> Equation:
-    if isinstance(value, Fraction):
-        lines = [*lines, line(fraction(value))]
-    result = Exact.of(value)
-    return chained(symbol, lines, result, digits_for(result))
-
-
 def _worked(symbol: str, general: str, build: Callable[[NumberWriter], Shown], value: float) -> Equation:
     """A formula, the same with its numbers put in by `build`, and the result."""
     result = without_noise(value)
@@ -112,10 +107,11 @@ def _worked(symbol: str, general: str, build: Callable[[NumberWriter], Shown], v
 
 
 def round_steps(model: AdaBoost, tree: int, full: bool) -> Iterator[Step]:
-    was_exact = tree > 0 and model.rounds[tree - 1].weights.exact
-    this, training = model.rounds[tree], model.tree_training(tree)
+    this = model.rounds[tree]
+    training = model.tree_training(tree)
     number = tree + 1
     update = Update(this.error, this.alpha, model.classes_held, model.rate, f"_{{{number}}}")
+    was_exact = tree > 0 and model.rounds[tree - 1].weights.exact
     if was_exact and not this.weights.exact and model.rate == 1:
         yield Paragraph(say("adaboost.decimals", most=f"{LARGEST_DENOMINATOR:,}"))
     if model.stumps:
@@ -136,7 +132,7 @@ def round_steps(model: AdaBoost, tree: int, full: bool) -> Iterator[Step]:
     table = model.require_training().table
     header = [say("adaboost.weight"), say("adaboost.says"), "", say("adaboost.new_weight")]
     yield from line_grid(table, header, partial(_line_cells, model, this), full)
-    wrong = next(islice(model.training_errors(), tree, None))
+    wrong = next(islice(model.training_errors(), tree, None))  # the later rounds are not worked out
     yield Paragraph(say("adaboost.so_far", n=number, wrong=count_text(wrong), total=table.size))
 
 
@@ -157,6 +153,7 @@ def _line_cells(model: AdaBoost, this: AdaBoostRound, line: int) -> list[object]
 
 
 def _choice(training: Training, tree: int, nodes: Nodes, full: bool) -> Iterator[Step]:
+    """The splits that were tried for a grown tree, each with the weighted impurity that it leaves."""
     criterion = training.settings.criterion
     name = say(f"criteria.{criterion.name}_left")
 
@@ -168,7 +165,7 @@ def _choice(training: Training, tree: int, nodes: Nodes, full: bool) -> Iterator
             return before - candidate.gain
 
         found = examine(sample, training.settings)
-        if node:
+        if node != 0:
             yield Paragraph(say("adaboost.within_node"))
         yield from rival_steps(training, found, (nodes, node), name, left, full, with_sides=True)
 
@@ -183,19 +180,20 @@ def _choice_among_stumps(model: AdaBoost, this: AdaBoostRound, full: bool) -> It
     """Each given stump, with the rows that it gets wrong and their weight."""
     training = model.require_training()
     candidates = model.booster.candidates(training.matrix, this.weights)
-    best = least_errors(candidates)
-    shown = sorted({*some(len(candidates), MOST_STUMPS, full), best[0]})
+    best = least_errors(candidates)  # their positions
+    taken = best[0]
+    shown = sorted({*some(len(candidates), MOST_STUMPS, full), taken})
     rows = []
     for position in shown:
         candidate = candidates[position]
         missed = training.table.labels[np.flatnonzero(candidate.wrong)].tolist()
-        cells = [
-            position + 1,
-            _rules_in_a_line(model.schema, candidate.nodes),
-            a_few(missed, len(missed) if full else MOST_TERMS) if missed else say("adaboost.none_wrong"),
-            number_text(candidate.error) if missed else "0",
-        ]
-        if position == best[0]:
+        cells = [position + 1, _rules_in_a_line(model.schema, candidate.nodes)]
+        if missed:
+            most = len(missed) if full else MOST_TERMS
+            cells += [a_few(missed, most), number_text(candidate.error)]
+        else:
+            cells += [say("adaboost.none_wrong"), "0"]
+        if position == taken:
             cells = [Strong(cell) for cell in cells]
         rows.append(cells)
     header = [say("adaboost.stump"), say("ensemble.says"), say("adaboost.gets_wrong"), Math("e")]
@@ -203,7 +201,7 @@ def _choice_among_stumps(model: AdaBoost, this: AdaBoostRound, full: bool) -> It
     yield from and_more("ensemble.more_trees", len(candidates) - len(shown))
     yield sentences(
         say("adaboost.stumps_tie", n=len(best)) if len(best) > 1 else None,
-        say("adaboost.stump_taken", number=best[0] + 1),
+        say("adaboost.stump_taken", number=taken + 1),
     )
 
 
@@ -220,9 +218,12 @@ def _rules_in_a_line(schema: Schema, nodes: Nodes) -> object:
 
 def _wrong_rows(this: AdaBoostRound, training: Training) -> list[tuple[int, Fraction | float]]:
     """The count and the weight of the lines that are wrong: of too many to write out, one more than fit."""
-    count = training.table.count
-    lines = np.flatnonzero(this.wrong)[: MOST_TERMS + 1].tolist()
-    return [(1 if count is None else int(count[each]), weight_of_line(this.weights, each)) for each in lines]
+    counts = training.table.count
+    wrong = []
+    for position in np.flatnonzero(this.wrong)[: MOST_TERMS + 1].tolist():
+        count = 1 if counts is None else int(counts[position])
+        wrong.append((count, weight_of_line(this.weights, position)))
+    return wrong
 
 
 def error_equation(update: Update, wrong: Sequence[tuple[int, Fraction | float]]) -> Equation:
@@ -234,19 +235,24 @@ def error_equation(update: Update, wrong: Sequence[tuple[int, Fraction | float]]
             return added(Times(amount(count), _written(weight, write)) for count, weight in wrong)
         return added(_written(weight, write) for _, weight in wrong)
 
+    error = update.error if wrong else Fraction(0)
+    result = Exact.of(error)
+    digits = digits_for(result)
     lines = []
     if 0 < len(wrong) <= MOST_TERMS:
-        value = Exact.of(update.error)
-        lines.append(estimate(terms, value, digits_for(value)))
-    return _equation(f"e{update.subscript}", lines, update.error if wrong else Fraction(0))
+        lines.append(estimate(terms, result, digits))
+    if isinstance(error, Fraction):
+        lines.append(line(fraction(error)))
+    return chained(f"e{update.subscript}", lines, result, digits)
 
 
 def update_steps(update: Update, is_first: bool) -> Iterator[Step]:
     """α, the normaliser, and what the weights of the wrong rows and of the right ones are multiplied by."""
     yield _alpha(update)
     yield _normaliser(update)
-    error, classes = update.error, update.classes
-    if update.rate == 1:
+    error = update.error
+    classes = update.classes
+    if update.rate == 1:  # exp(±α) / Z then comes to these, which are exact if the error is
         up = (classes - 1) / (classes * error)
         down = 1 / (classes * (1 - error))
     else:
@@ -259,7 +265,7 @@ def update_steps(update: Update, is_first: bool) -> Iterator[Step]:
 
 
 def _alpha(update: Update) -> Equation:
-    error, e = update.error, f"e{update.subscript}"
+    error = update.error
     half = fraction(Fraction(1, 2))
 
     def build(write: NumberWriter) -> Shown:
@@ -274,6 +280,7 @@ def _alpha(update: Update) -> Equation:
             return added(terms)
         return Times(write(Exact.of(as_meant(update.rate))), added(terms))
 
+    e = f"e{update.subscript}"
     general = rf"\frac{{1}}{{2}} \ln\left(\frac{{1 - {e}}}{{{e}}}\right)"
     if update.classes > 2:
         general += r" + \frac{1}{2} \ln(K - 1)"
@@ -284,13 +291,15 @@ def _alpha(update: Update) -> Equation:
 
 def _normaliser(update: Update) -> Equation:
     def build(write: NumberWriter) -> Shown:
-        wrong, right = _written(update.error, write), _written(1 - update.error, write)
+        wrong = _written(update.error, write)
+        right = _written(1 - update.error, write)
         if update.classes == 2 and update.rate == 1:
             return Times(amount(2), Root(Times(wrong, right)))
         exponent = write(Exact.of(update.alpha))
         return added([Times(wrong, Exp(exponent)), Times(right, Exp(Minus(exponent)))])
 
-    e, a = f"e{update.subscript}", rf"\alpha{update.subscript}"
+    e = f"e{update.subscript}"
+    alpha = rf"\alpha{update.subscript}"
     times = "" if update.subscript else r" \cdot"  # a bare e would run into "exp"
-    general = rf"{e}{times} \exp({a}) + (1 - {e}){times} \exp(-{a})"
+    general = rf"{e}{times} \exp({alpha}) + (1 - {e}){times} \exp(-{alpha})"
     return _worked(f"Z{update.subscript}", general, build, update.normaliser)

@@ -1,7 +1,6 @@
 """The working of a given tree that has no table: what can be worked out from the counts at its leaves."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from fractions import Fraction
 
 from dtnotes._engine.criteria import Count, Moments, Tally, pooled
@@ -39,7 +38,8 @@ def tree_alone_steps(model: TreeModel, full: bool) -> Iterator[Step]:
 
 
 def node_alone_steps(model: TreeModel, node: int, full: bool) -> Iterator[Step]:
-    schema, nodes = model.schema, model.grown
+    schema = model.schema
+    nodes = model.grown
     place = schema.place(nodes, node)
     anchor = anchor_of(nodes, node)
     if not nodes.weight[node]:
@@ -49,9 +49,8 @@ def node_alone_steps(model: TreeModel, node: int, full: bool) -> Iterator[Step]:
 
     symbols = symbols_at(nodes, node)
     tally = _tally(nodes, node)
-    rows = say(
-        "tree.many_rows", rows=rows_text(float(nodes.weight[node])), makeup=makeup(tally, schema.classes)
-    )
+    size = rows_text(float(nodes.weight[node]))
+    rows = say("tree.many_rows", rows=size, makeup=makeup(tally, schema.classes))
     yield Heading(say("tree.node", symbol=Math(symbols.rows), place=place), anchor=anchor)
     if nodes.is_leaf[node]:
         number = say("alone.leaf_number", number=nodes.leaf_number.item(node))
@@ -63,9 +62,11 @@ def node_alone_steps(model: TreeModel, node: int, full: bool) -> Iterator[Step]:
 
     children = [child for child in nodes.children(node) if nodes.weight[child]]
     branches = tuple(_tally(nodes, child) for child in children)
-    partition = replace(
-        Partition(pooled(branches), None, schema.classes, symbols=symbols),
+    partition = Partition(
+        whole=pooled(branches),
         branches=branches,
+        classes=schema.classes,
+        symbols=symbols,
         feature=schema.name(nodes.questions.feature[node]),
         names=tuple(schema.edge(nodes, child) for child in children),
     )
@@ -108,10 +109,12 @@ def _split_equations(
     """The impurity before, that of each branch, the decrease and, if the tree goes by it, the ratio."""
     criterion = settings.criterion
     digits = digits_for(formulas.decrease(criterion, partition))
+    # They are built from the end, since each says how many decimals it needs of those before it.
     ratio = None
+    reused = 0
     if settings.uses_ratio and len(partition.parts) > 1:
         ratio = equations.ratio(partition, digits, general=general)
-    reused = 0 if ratio is None else ratio.input_digits
+        reused = ratio.input_digits
     decrease = equations.decrease_equation(
         criterion, partition, digits, general=general, reused_digits=reused
     )
@@ -132,11 +135,9 @@ def _split_equations(
 def _overall(nodes: Nodes) -> Paragraph:
     """How the whole tree does on the rows that it counts."""
     if nodes.error is not None:
-        return Paragraph(
-            say("alone.squared_error", error=quantity_text(float(nodes.error[nodes.is_leaf].sum())))
-        )
+        error = float(nodes.error[nodes.is_leaf].sum())
+        return Paragraph(say("alone.squared_error", error=quantity_text(error)))
     rows = float(nodes.weight[0])
     wrong = float((nodes.weight - nodes.right)[nodes.is_leaf].sum())
-    return Paragraph(
-        say("alone.errors", error=share_text(wrong, rows), accuracy=share_text(rows - wrong, rows))
-    )
+    accuracy = share_text(rows - wrong, rows)
+    return Paragraph(say("alone.errors", error=share_text(wrong, rows), accuracy=accuracy))

@@ -6,11 +6,11 @@ import numpy as np
 
 from dtnotes._engine.examine import examine, features_tried, sample_at
 from dtnotes._messages import Joined, Strong, a_few, say
-from dtnotes._model.ensembles import Forest
+from dtnotes._model.forest import Forest
 from dtnotes._model.numbers import count_text, quantity_text, share_text
 from dtnotes._model.scoring import score_of
 
-from .members import MOST_LINES, at_node, leaves_anchor, lower_splits, rival_steps, rule_bullets, some
+from .members import at_node, first_lines, leaves_anchor, lower_splits, rival_steps, rule_bullets
 from .steps import Grid, Paragraph, Step
 from .wording import and_more, rows_text, sentences, votes_for
 
@@ -59,9 +59,8 @@ def _sample(forest: Forest, tree: int, full: bool) -> Paragraph:
     left_out = table.labels[np.sort(bag.line[is_left_out])].tolist()
     if not left_out:
         return sentences(listed, say("forest.none_out"))
-    return sentences(
-        listed, say("forest.out_listed", labels=left_out if full else a_few(left_out, MOST_LABELS))
-    )
+    labels = left_out if full else a_few(left_out, MOST_LABELS)
+    return sentences(listed, say("forest.out_listed", labels=labels))
 
 
 def _features_drawn(forest: Forest, tree: int, full: bool) -> Iterator[Step]:
@@ -114,8 +113,7 @@ def out_of_bag_steps(forest: Forest, full: bool) -> Iterator[Step]:
     has_classes = bool(forest.schema.classes)
     yield Paragraph(say("forest.out_of_bag" if has_classes else "forest.out_of_bag_mean"))
 
-    most = MOST_LINES if count <= MOST_LINES else MOST_LINES // 2
-    rows = [_out_of_bag_row(forest, item) for item in some(count, most, full)]
+    rows = [_out_of_bag_row(forest, item) for item in first_lines(count, full)]
     header = [say("ensemble.row"), say("forest.voters")]
     if has_classes:
         header.append(say("forest.votes"))

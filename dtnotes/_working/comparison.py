@@ -312,7 +312,8 @@ class Comparison:
 
         reasons = []
         # A forest draws some of the features, and draws more if none of those can split the node.
-        if len(drawn) > (self._settings.features_drawn or len(searches)):
+        first_draw = self._settings.features_drawn or len(searches)
+        if len(drawn) > first_draw:
             reasons.append(self._naming("choice.redrawn", drawn))
         elif 0 < len(drawn) < len(searches):
             reasons.append(self._naming("choice.drawn", drawn))
@@ -393,7 +394,8 @@ class Comparison:
             said.append(say("choice.mean_gain", mean=figure_text(self._mean_gain, self.gain_digits)))
         said.append(self._winner_text())
         decision = self.examination.decision
-        if decision and decision.enough and not decision.best[0].gain and not self.is_overruled:
+        splits_for_no_gain = decision is not None and decision.enough and not decision.best[0].gain
+        if splits_for_no_gain and not self.is_overruled:
             said.append(say("choice.zero_gain"))
         yield sentences(*said)
 
@@ -451,9 +453,8 @@ class Comparison:
 
         best = self.partitions[self.best[0]]
         header = ["", say("choice.feature"), say("choice.branches"), *self._score_header]
-        yield Grid(
-            header, [row(say("choice.present_row"), present), row(say("choice.best_row"), best)], labels=3
-        )
+        rows = [row(say("choice.present_row"), present), row(say("choice.best_row"), best)]
+        yield Grid(header, rows, labels=3)
         standing = self._standing(self._scores(present))
         yield Paragraph(
             say(f"choice.present_{standing}", feature=name, winner=best.feature, merit=self.merit_text)

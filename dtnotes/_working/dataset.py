@@ -1,7 +1,7 @@
 """A table as steps, with what was assumed while reading it."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
 
@@ -26,44 +26,56 @@ def cell_text(column: Column, row: int) -> object:
 
 def _weight_text(weight: float) -> str:
     """A weight as it was probably typed: 1/6, and not 0.16666666666666666."""
-    decimal, fraction = decimal_text(Decimal(str(weight))), Fraction(weight).limit_denominator(10**6)
-    return str(fraction) if len(decimal) > 10 and float(fraction) == weight else decimal
+    decimal = decimal_text(Decimal(str(weight)))
+    fraction = Fraction(weight).limit_denominator(10**6)
+    if len(decimal) > 10 and float(fraction) == weight:
+        return str(fraction)
+    return decimal
 
 
-def _ends(count: int, kept: int) -> list[int | None]:
-    return [*range(kept), None, *range(count - kept, count)]
+def _shown(count: int, most: int, at_each_end: int) -> list[int | None]:
+    """All the positions or, of more than `most`, the first and last few. None stands for those between."""
+    if count <= most:
+        return list(range(count))
+    return [*range(at_each_end), None, *range(count - at_each_end, count)]
 
 
 def table_steps(data: Table, most_rows: int = MOST_ROWS, most_columns: int = MOST_COLUMNS) -> Iterator[Step]:
     count, weight = data.tallies()
-    columns = [*data.columns, *filter(None, [count, weight]), data.outcome]
-    long, wide = len(data) > most_rows, len(columns) > most_columns
-    rows = _ends(len(data), 4) if long else [*range(len(data))]
-    shown = [None if each is None else columns[each] for each in _ends(len(columns), 3)] if wide else columns
-    yield sentences(
-        say(
-            "working.named_table" if data.name else "working.table",
-            name=data.name,
-            rows=rows_text(data.size),
-            target=data.target,
-        ),
-        count and say("tables.counted", column=count.name),
-        weight and say("tables.weighted", column=weight.name),
-        say("working.table_cut") if long else None,
-        say("working.columns_cut") if wide else None,
-    )
+    tallies = [column for column in (count, weight) if column is not None]
+    columns = [*data.columns, *tallies, data.outcome]
+    rows = _shown(len(data), most_rows, at_each_end=4)
+    positions = _shown(len(columns), most_columns, at_each_end=3)
 
-    def text(column: Column, row: int) -> object:
-        return _weight_text(column.cells.item(row)) if column is weight else cell_text(column, row)
-
-    header = [data.labels.name or "", *("…" if column is None else column.name for column in shown)]
-    body = [
-        [
-            "…" if row is None else Strong(data.labels[row]),
-            *("…" if row is None or column is None else text(column, row) for column in shown),
-        ]
-        for row in rows
-    ]
+    key = "working.named_table" if data.name else "working.table"
+    opening = [say(key, name=data.name, rows=rows_text(data.size), target=data.target)]
+    if count is not None:
+        opening.append(say("tables.counted", column=count.name))
+    if weight is not None:
+        opening.append(say("tables.weighted", column=weight.name))
+    if None in rows:
+        opening.append(say("working.table_cut"))
+    if None in positions:
+        opening.append(say("working.columns_cut"))
+    yield sentences(*opening)
     if data.notes:
         yield Bullets(data.notes)
+
+    def cell(row: int, position: int | None) -> object:
+        if position is None:
+            return "…"
+        column = columns[position]
+        if column is weight:
+            return _weight_text(column.cells.item(row))
+        return cell_text(column, row)
+
+    names = ["…" if position is None else columns[position].name for position in positions]
+    header = [data.labels.name or "", *names]
+    body: list[Sequence[object]] = []
+    for row in rows:
+        if row is None:
+            body.append(["…"] * len(header))
+        else:
+            cells = [cell(row, position) for position in positions]
+            body.append([Strong(data.labels[row]), *cells])
     yield Grid(header, body, labels=len(header))

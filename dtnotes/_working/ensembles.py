@@ -1,5 +1,6 @@
 """An ensemble's working: its summary, its rounds, and why it gives one row its answer."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
@@ -9,8 +10,11 @@ import numpy as np
 from dtnotes._engine.arrays import Floats
 from dtnotes._engine.forest import answers
 from dtnotes._messages import Math, Strong, a_few, say
-from dtnotes._model.ensembles import AdaBoost, EnsembleModel, Forest, GradientBoosting
+from dtnotes._model.adaboost import AdaBoost
+from dtnotes._model.ensembles import EnsembleModel
+from dtnotes._model.forest import Forest
 from dtnotes._model.given_ensemble import GivenEnsemble
+from dtnotes._model.gradient_boosting import GradientBoosting
 from dtnotes._model.numbers import count_text, figure_text, quantity_text
 
 from . import adaboost, bagging, given_ensemble, gradients, softmax
@@ -27,15 +31,12 @@ Columns: TypeAlias = list[tuple[object, Sequence[object]]]  # each with its head
 
 
 def _adaboost_columns(model: AdaBoost) -> Columns:
-    alphas = Math(r"\alpha"), list(map(figure_text, model.weights))
+    alphas = [figure_text(alpha) for alpha in model.weights]
     if model.training is None:
-        return [alphas]
+        return [(Math(r"\alpha"), alphas)]
     errors = [adaboost.number_text(each.error) for each in model.rounds]
-    return [
-        (Math("e"), errors),
-        alphas,
-        (say("adaboost.wrong"), list(map(count_text, model.training_errors()))),
-    ]
+    wrong = [count_text(rows) for rows in model.training_errors()]
+    return [(Math("e"), errors), (Math(r"\alpha"), alphas), (say("adaboost.wrong"), wrong)]
 
 
 def _given_columns(model: GivenEnsemble) -> Columns:
@@ -47,9 +48,10 @@ def _given_columns(model: GivenEnsemble) -> Columns:
 def _gradient_columns(model: GradientBoosting) -> Columns:
     if model.training is None:
         return []
-    losses = [quantity_text(gradients.number(model.loss(each.new_scores))) for each in model.rounds]
-    # A round's loss stands beside its last tree.
-    cells = [cell for loss in losses for cell in (*[""] * (model.trees_per_round - 1), loss)]
+    cells = [""] * len(model.nodes)
+    for round_, this in enumerate(model.rounds):
+        last_tree = model.trees_of(round_)[-1]  # a round's loss stands beside it
+        cells[last_tree] = gradients.decimal(model.loss(this.new_scores))
     return [(say(f"boosting.{model.booster.loss.name}_column"), cells)]
 
 
@@ -98,7 +100,8 @@ def rounds_shown(model: EnsembleModel, count: int, full: bool) -> range:
     """Those of so many rounds whose working is given."""
     if count * model.trees_per_round <= ALL_ROUNDS:
         return range(count)
-    return some(count, max(FIRST_ROUNDS // model.trees_per_round, 1), full)
+    first_few = max(FIRST_ROUNDS // model.trees_per_round, 1)
+    return some(count, first_few, full)
 
 
 def summary_steps(model: EnsembleModel, full: bool) -> Iterator[Step]:
@@ -124,24 +127,35 @@ def summary_steps(model: EnsembleModel, full: bool) -> Iterator[Step]:
     labels = [*_naming_header(model, kind.member), say("ensemble.first_split")]
     header = [*labels, say("ensemble.leaves"), *(name for name, _ in columns)]
     if full or count <= MOST_TREES:
-        yield Grid(header, list(map(cells, range(count))), labels=len(labels))
-        return
-    shown = MOST_TREES // 2
-    if model.trees_per_round <= shown:
-        shown += -shown % model.trees_per_round  # to the end of a round
-    yield Grid(header, [*map(cells, range(shown)), ["…"] * len(header), cells(count - 1)], labels=len(labels))
+        rows = [cells(tree) for tree in range(count)]
+    else:
+        rows = [cells(tree) for tree in range(_first_trees(model))]
+        rows.append(["…"] * len(header))
+        rows.append(cells(count - 1))
+    yield Grid(header, rows, labels=len(labels))
+
+
+def _first_trees(model: EnsembleModel) -> int:
+    """How many trees open a summary that is cut short. They end with a round, unless rounds are long."""
+    wanted = MOST_TREES // 2
+    if model.trees_per_round > wanted:
+        return wanted
+    rounds = math.ceil(wanted / model.trees_per_round)
+    return rounds * model.trees_per_round
 
 
 def round_steps(model: EnsembleModel, round_: int, full: bool) -> Iterator[Step]:
     kind = _kind(model)
     yield Heading(say(f"ensemble.{kind.member}_heading", number=round_ + 1), anchor=f"round-{round_ + 1}")
-    if not round_:
+    if round_ == 0:
         yield from kind.opening(model)
     yield from kind.round(model, round_, full)
 
 
 def all_steps(model: EnsembleModel, full: bool) -> Iterator[Step]:
-    count = len(model.rounds) if isinstance(model, AdaBoost) else model.round_count
+    count = model.round_count
+    if isinstance(model, AdaBoost):
+        count = len(model.rounds)  # a round whose tree was dropped is worked too
     shown = rounds_shown(model, count, full)
     for round_ in shown:
         yield from round_steps(model, round_, full)
@@ -178,7 +192,9 @@ def _answer_grid(model: EnsembleModel, cells: Floats, said: list[Any], full: boo
     """Where the row ends in each tree, and what that tree says."""
     schema = model.tree_schema
     header = [*_naming_header(model, "tree"), say("why.ends_at"), say("ensemble.says")]
-    labels = len(header) if schema.classes else len(header) - 1
+    labels = len(header)
+    if not schema.classes:
+        labels -= 1  # what a tree says is then a number
     if model.has_weighted_vote:
         header.append(Math(r"\alpha") if isinstance(model, AdaBoost) else say("vote.weight"))
     rows = []
@@ -195,9 +211,10 @@ def _answer_grid(model: EnsembleModel, cells: Floats, said: list[Any], full: boo
 def _mean(model: EnsembleModel, totals: Floats) -> Paragraph:
     predicted = quantity_text(model.decided(totals).item())
     total = quantity_text(totals.item())
-    division = say("forest.mean_of", total=total, n=len(model.nodes))
     if model.has_weighted_vote:
         division = say("given_ensemble.mean_of", total=total, weight=gradients.decimal(sum(model.weights)))
+    else:
+        division = say("forest.mean_of", total=total, n=len(model.nodes))
     return sentences(
         division,
         say("ensemble.so", target=model.schema.target.name, prediction=Strong(predicted)),
@@ -205,6 +222,7 @@ def _mean(model: EnsembleModel, totals: Floats) -> Paragraph:
 
 
 def _vote(model: EnsembleModel, totals: Floats) -> Paragraph:
+    """`totals` is 1 × classes."""
     classes = model.schema.classes
     votes = [
         votes_for(figure_text(total), name)
@@ -213,9 +231,14 @@ def _vote(model: EnsembleModel, totals: Floats) -> Paragraph:
     ]
     tied = np.isclose(totals[0], totals.max(), rtol=1e-9, atol=0).sum() > 1
     predicted = classes[model.decided(totals).item()]
-    key = "vote.weighted_vote" if model.has_weighted_vote else "forest.vote_is"
+    if isinstance(model, AdaBoost):
+        key = "adaboost.vote_is"
+    elif model.has_weighted_vote:
+        key = "vote.weighted_vote"
+    else:
+        key = "forest.vote_is"
     return sentences(
-        say("adaboost.vote_is" if isinstance(model, AdaBoost) else key, votes=a_few(votes, 12)),
+        say(key, votes=a_few(votes, 12)),
         say("ensemble.tied_vote") if tied else None,
         say("ensemble.so", target=model.schema.target.name, prediction=Strong(predicted)),
     )

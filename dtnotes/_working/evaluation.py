@@ -26,21 +26,26 @@ def confusion_steps(
     `baseline` is the commonest class in training, if the model has had any training rows.
     """
     counts = counts.astype(float)
-    rows, right = float(counts.sum()), np.diag(counts).tolist()
+    rows = float(counts.sum())
+    right = float(sum(np.diag(counts).tolist()))
+    accuracy = Strong(share_text(right, rows))
     to_beat = None
     if baseline is not None:
-        accuracy = share_text(float(counts[baseline].sum()), rows)
-        to_beat = say("evaluation.baseline", name=classes[baseline], accuracy=accuracy)
-    yield sentences(
-        say(
-            "evaluation.accuracy",
-            model=model,
-            rows=rows_text(size),
-            accuracy=Strong(share_text(sum(right), rows)),
-        ),
-        to_beat,
-    )
-    shown = sorted(np.argsort(-counts.sum(axis=1), kind="stable")[: None if full else MOST_CLASSES].tolist())
+        by_guessing = share_text(float(counts[baseline].sum()), rows)
+        to_beat = say("evaluation.baseline", name=classes[baseline], accuracy=by_guessing)
+    yield sentences(say("evaluation.accuracy", model=model, rows=rows_text(size), accuracy=accuracy), to_beat)
+    yield from _confusion_grid(classes, counts, full)
+    yield Paragraph(say("evaluation.reading", model=model))
+
+
+def _confusion_grid(classes: Sequence[object], counts: Floats, full: bool) -> Iterator[Step]:
+    """The counts, with recall beside them and precision and F1 below. Of many classes, the commonest."""
+    # These three are by class.
+    right = np.diag(counts).tolist()
+    actual = counts.sum(axis=1)
+    predicted = counts.sum(axis=0)
+    commonest = np.argsort(-actual, kind="stable").tolist()
+    shown = sorted(commonest if full else commonest[:MOST_CLASSES])
 
     def rate(part: float, total: float) -> str:
         return share_text(part, float(total)) if total else "–"
@@ -49,17 +54,18 @@ def confusion_steps(
         text = count_text(counts.item(true, said))
         return Strong(text) if said == true else text
 
-    actual, predicted = counts.sum(axis=1), counts.sum(axis=0)
-    grid: list[list[object]] = [
-        [classes[true], *(cell(true, said) for said in shown), rate(right[true], actual[true])]
-        for true in shown
-    ]
-    grid.append([say("evaluation.precision"), *(rate(right[said], predicted[said]) for said in shown), ""])
-    grid.append(["F1", *(rate(2 * right[said], actual[said] + predicted[said]) for said in shown), ""])
+    grid: list[list[object]] = []
+    for true in shown:
+        cells = [cell(true, said) for said in shown]
+        recall = rate(right[true], actual[true])
+        grid.append([classes[true], *cells, recall])
+    precisions = [rate(right[said], predicted[said]) for said in shown]
+    f1_scores = [rate(2 * right[said], actual[said] + predicted[said]) for said in shown]
+    grid.append([say("evaluation.precision"), *precisions, ""])
+    grid.append(["F1", *f1_scores, ""])
     header = [say("evaluation.predicted", name=classes[said]) for said in shown]
     yield Grid([say("evaluation.true_class"), *header, say("evaluation.recall")], grid)
     yield from and_more("evaluation.more", len(classes) - len(shown))
-    yield Paragraph(say("evaluation.reading", model=model))
 
 
 def regression_steps(
@@ -152,10 +158,10 @@ def _fold_grid(
     """Each fold's rows, by label if they are few, and its cell under `heading`."""
     yield Paragraph(say("folds.opening", rows=rows_text(sum(fold.rows for fold in folds)), n=len(folds)))
     by_label = all(0 < len(fold.labels) <= MOST_LABELS for fold in folds)
-    rows = [
-        [position + 1, fold.labels if by_label else fold.rows, cells[position]]
-        for position, fold in enumerate(folds[: None if full else MOST_FOLDS])
-    ]
+    rows = []
+    for position, fold in enumerate(folds if full else folds[:MOST_FOLDS]):
+        held_out = fold.labels if by_label else fold.rows
+        rows.append([position + 1, held_out, cells[position]])
     header = [say("folds.fold"), say("folds.held_out"), heading]
     yield Grid(header, [*rows, last_row], labels=2 if by_label else 1)
     yield from and_more("folds.more", len(folds) - len(rows))

@@ -76,10 +76,9 @@ def _opening(training: Training, grown: Nodes, *, is_pre_pruned: bool) -> Paragr
     settings = training.settings
     is_given = (grown.stop == Stop.GIVEN).any()
     rule = settings.select if settings.uses_ratio else settings.criterion.name
+    key = "given.opening" if is_given else "tree.opening"
     said = [
-        say(
-            "given.opening" if is_given else "tree.opening", target=schema.target.name, n=training.table.size
-        ),
+        say(key, target=schema.target.name, n=training.table.size),
         say(f"criteria.{rule}_rule"),
         say(f"tree.{settings.shape}_shape"),
     ]

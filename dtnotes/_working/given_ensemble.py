@@ -24,19 +24,18 @@ def opening(model: GivenEnsemble) -> Iterator[Step]:
 
 
 def tree_steps(model: GivenEnsemble, tree: int, full: bool) -> Iterator[Step]:
-    yield sentences(
-        say("given_ensemble.weight", weight=decimal(model.weights[tree]))
-        if model.has_weighted_vote
-        else None,
-        say("ensemble.tree_says"),
-    )
+    weight = None
+    if model.has_weighted_vote:
+        weight = say("given_ensemble.weight", weight=decimal(model.weights[tree]))
+    yield sentences(weight, say("ensemble.tree_says"))
     yield from rule_bullets(model.schema, model.nodes[tree], full)
 
 
 def answer_steps(model: GivenEnsemble, full: bool) -> Iterator[Step]:
     """For each row of the table, each tree's answer and then the ensemble's."""
     training = model.require_training()
-    classes, cells = model.schema.classes, training.matrix.cells
+    classes = model.schema.classes
+    cells = training.matrix.cells
     shown = some(len(model.nodes), MOST_TREES, full)
     said = [answers(model.nodes[tree], cells) for tree in shown]
     decided = model.decided(model.totals(cells))
@@ -45,7 +44,8 @@ def answer_steps(model: GivenEnsemble, full: bool) -> Iterator[Step]:
         return classes[int(answer)] if classes else quantity_text(answer)
 
     def row(line: int) -> list[object]:
-        return [*(text(each.item(line)) for each in said), Strong(text(decided.item(line)))]
+        by_tree = [text(each.item(line)) for each in said]
+        return [*by_tree, Strong(text(decided.item(line)))]
 
     header = [say("given_ensemble.tree_column", number=tree + 1) for tree in shown]
     header.append(say("given_ensemble.vote_column" if classes else "given_ensemble.mean_column"))

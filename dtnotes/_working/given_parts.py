@@ -31,8 +31,10 @@ def round_steps(given: GivenRound, full: bool) -> Iterator[Step]:
     update = Update(shown(given.error), given.alpha)
     lines = zip(given.right, given.count, given.weights, strict=True)
     wrong = [(count, shown(weight)) for right, count, weight in lines if not right]
-    if len({weight for _, weight in wrong}) == 1:
-        wrong = [(sum(count for count, _ in wrong), wrong[0][1])]
+    distinct_weights = {weight for _, weight in wrong}
+    if len(distinct_weights) == 1:  # the error is then one product, and not a sum of like terms
+        [weight] = distinct_weights
+        wrong = [(sum(count for count, _ in wrong), weight)]
 
     yield sentences(_first_weights(given), say("vote.error"))
     yield error_equation(update, wrong)
@@ -93,26 +95,43 @@ def _weight_grid(given: GivenRound, in_fractions: bool, full: bool) -> Iterator[
 
 def vote_steps(ballot: Ballot, full: bool) -> Iterator[Step]:
     if ballot.kind == "probabilities":
-        yield Paragraph(say("vote.probabilities"))
-    yield from _output_grid(ballot, full)
-    if ballot.kind != "quantities":
-        yield _majority(ballot)
+        return _probability_steps(ballot, full)
+    if ballot.kind == "quantities":
+        return _quantity_steps(ballot, full)
+    return _class_steps(ballot, full)
 
-    if ballot.kind == "probabilities":
-        yield Paragraph(say("vote.mean_probability"))
-        yield _mean(ballot, "p")
-        by_mean = ballot.mean > HALF
-        yield sentences(
-            say("vote.above_half" if by_mean else "vote.not_above_half"),
-            say("vote.disagree") if by_mean != ballot.winners[0] else None,
-        )
-    elif ballot.kind == "quantities":
-        yield Paragraph(say("vote.mean_quantity"))
-        yield _mean(ballot, "y")
-    elif ballot.has_mean and set(ballot.outputs) == {-1, 1}:
-        if len(ballot.winners) == 1:  # a sum of 0 has no sign
-            yield Paragraph(say("vote.signed_sum", total=decimal(float(ballot.total))))
-    elif ballot.has_mean and not set(ballot.outputs) <= {0, 1, -1}:
+
+def _probability_steps(ballot: Ballot, full: bool) -> Iterator[Step]:
+    """Probabilities are combined both ways, by their majority and by their mean, which may disagree."""
+    yield Paragraph(say("vote.probabilities"))
+    yield from _output_grid(ballot, full)
+    yield _majority(ballot)
+    yield Paragraph(say("vote.mean_probability"))
+    yield _mean(ballot, "p")
+    by_mean = ballot.mean > HALF
+    yield sentences(
+        say("vote.above_half" if by_mean else "vote.not_above_half"),
+        say("vote.disagree") if by_mean != ballot.winners[0] else None,
+    )
+
+
+def _quantity_steps(ballot: Ballot, full: bool) -> Iterator[Step]:
+    yield from _output_grid(ballot, full)
+    yield Paragraph(say("vote.mean_quantity"))
+    yield _mean(ballot, "y")
+
+
+def _class_steps(ballot: Ballot, full: bool) -> Iterator[Step]:
+    """The majority. Classes of ±1 also have a signed sum, and other numbers might have been quantities."""
+    yield from _output_grid(ballot, full)
+    yield _majority(ballot)
+    if not ballot.has_mean:
+        return
+    outputs = set(ballot.outputs)
+    is_tied = len(ballot.winners) > 1
+    if outputs == {-1, 1} and not is_tied:  # a sum of 0 has no sign
+        yield Paragraph(say("vote.signed_sum", total=decimal(float(ballot.total))))
+    elif not outputs <= {0, 1, -1}:
         yield Paragraph(say("vote.if_quantities"))
         yield _mean(ballot, "y")
 
@@ -175,7 +194,11 @@ def _mean(ballot: Ballot, symbol: str) -> Equation:
             outputs = list(map(Times, weights, outputs))
         return Over(added(outputs), write(weight))
 
-    lines = [estimate(lambda write: Over(write(Exact.of(ballot.total)), write(weight)), mean, digits)]
+    def quotient(write: NumberWriter) -> Shown:
+        return Over(write(Exact.of(ballot.total)), write(weight))
+
+    lines = []
     if len(ballot.outputs) <= MOST_TERMS:
-        lines.insert(0, estimate(terms, mean, digits))
+        lines.append(estimate(terms, mean, digits))
+    lines.append(estimate(quotient, mean, digits))
     return chained(rf"\bar{{{symbol}}}", lines, mean, digits)

@@ -9,13 +9,13 @@ import numpy as np
 
 from dtnotes._engine.arrays import Floats
 from dtnotes._engine.boosting import LEAST_GAIN, LOG_LOSS, Booster, GradientRound
-from dtnotes._engine.examine import Examination, candidate_at, examine, sample_at
+from dtnotes._engine.examine import candidate_at, examine, sample_at
 from dtnotes._engine.nodes import Nodes, Stop
 from dtnotes._engine.settings import TOLERANCE
 from dtnotes._engine.settle import Candidate, Sample
 from dtnotes._exact import Exact, as_meant
 from dtnotes._messages import Math, Strong, say
-from dtnotes._model.ensembles import GradientBoosting
+from dtnotes._model.gradient_boosting import GradientBoosting
 from dtnotes._model.numbers import count_text, digits_for, figure_text, quantity_text
 from dtnotes._model.training import Training
 
@@ -51,6 +51,7 @@ def decimal(value: float) -> str:
 def equation(
     symbol: str, general: str | None, build: Callable[[NumberWriter], Shown], value: float
 ) -> Equation:
+    """Any `general` formula, the same with its numbers put in by `build`, and the result."""
     exact = number(value)
     digits = digits_for(exact, tolerance=1e-12)
     lines = [estimate(build, exact, digits)]
@@ -60,25 +61,25 @@ def equation(
 
 
 def opening(model: GradientBoosting) -> Iterator[Step]:
-    booster, classes = model.booster, model.schema.classes
+    """The loss, the rate and the first score."""
+    booster = model.booster
+    classes = model.schema.classes
     names = {"first": classes[0], "second": classes[1]} if classes else {}
-    yield sentences(
-        say(f"boosting.{booster.loss.name}", **names), say("boosting.rate", rate=decimal(booster.rate))
-    )
+    loss = say(f"boosting.{booster.loss.name}", **names)
+    yield sentences(loss, say("boosting.rate", rate=decimal(booster.rate)))
     yield from xgboost_settings(model)
+
     first = float(booster.loss.prediction(np.array(model.start)))
     if model.options["start"] is None:
         yield Paragraph(say(f"boosting.best_{booster.loss.name}", start=decimal(first)))
     else:
         yield Paragraph(say(f"boosting.given_{booster.loss.name}", start=decimal(first)))
     if booster.loss is LOG_LOSS:
-        chances = number(first), number(1 - first)
-        yield equation(
-            "F_0",
-            r"\ln\left(\frac{p}{1 - p}\right)",
-            lambda write: Ln(Over(*map(write, chances))),
-            model.start,
-        )
+
+        def log_odds(write: NumberWriter) -> Shown:
+            return Ln(Over(write(number(first)), write(number(1 - first))))
+
+        yield equation("F_0", r"\ln\left(\frac{p}{1 - p}\right)", log_odds, model.start)
 
 
 def xgboost_settings(model: GradientBoosting) -> Iterator[Step]:
@@ -107,7 +108,8 @@ def tree_steps(model: GradientBoosting, tree: int, full: bool) -> Iterator[Step]
     yield from _leaves(training, booster, tree, nodes, full)
 
     round_ = tree // model.trees_per_round
-    before, after = scores_symbol(round_), scores_symbol(round_ + 1)
+    before = scores_symbol(round_)
+    after = scores_symbol(round_ + 1)
     yield Paragraph(say("boosting.new_scores", before=before, after=after, rate=decimal(booster.rate)))
     header, columns = zip(*_tree_columns(model, tree, training.matrix.outcome), strict=True)
     table = model.require_training().table
@@ -130,6 +132,7 @@ def _tree_columns(model: GradientBoosting, tree: int, residuals: Floats) -> Iter
     round_, position = divmod(tree, model.trees_per_round)
     this = model.rounds[round_]
     predicted = booster.loss.prediction(this.scores)
+    # A round's arrays are classes × lines if it has a tree for each class, and otherwise just by line.
     scores = np.atleast_2d(this.scores)[position]
     new_scores = np.atleast_2d(this.new_scores)[position]
 
@@ -148,13 +151,17 @@ def _tree_columns(model: GradientBoosting, tree: int, residuals: Floats) -> Iter
 
 
 def _splits(training: Training, tree: int, nodes: Nodes, full: bool) -> Iterator[Step]:
+    """The splits that were tried on the residuals, each with the squared error that it leaves."""
+
     def rivals_at(node: int) -> Iterator[Step]:
         sample = sample_at(training.matrix, nodes, node)
         before = training.settings.criterion.exact_cost(sample.tally)
 
         def left(candidate: Candidate) -> Exact:
             error = float(before - candidate.gain * candidate.weight)
-            return number(error if error > 1e-12 * float(before) else 0.0)  # and not its rounding error
+            if error <= 1e-12 * float(before):  # all that is left is a rounding error
+                return number(0.0)
+            return number(error)
 
         found = examine(sample, training.settings)
         return rival_steps(training, found, (nodes, node), say("boosting.left"), left, full)
@@ -166,29 +173,27 @@ def _splits(training: Training, tree: int, nodes: Nodes, full: bool) -> Iterator
 
 
 def _leaves(training: Training, booster: Booster, tree: int, nodes: Nodes, full: bool) -> Iterator[Step]:
+    """A table of the leaves, each with its value and the sums that this comes from."""
     if nodes.cover is None:
-        rule = say("boosting.mean_leaves")
-        sums = [Math(r"\sum r")]
+        method = say("boosting.mean_leaves")
+        sum_symbols = [Math(r"\sum r")]
     elif booster.gamma is None:
-        rule = say("boosting.newton_leaves")
-        sums = [Math(r"\sum r"), Math(r"\sum h")]
+        method = say("boosting.newton_leaves")
+        sum_symbols = [Math(r"\sum r"), Math(r"\sum h")]
     else:
-        rule = say("boosting.xgboost_leaves")
-        sums = [Math("G"), Math("H")]
-    yield Paragraph(rule, leaves_anchor(tree))
+        method = say("boosting.xgboost_leaves")
+        sum_symbols = [Math("G"), Math("H")]
+    yield Paragraph(method, leaves_anchor(tree))
 
     assert nodes.mean is not None
     rules = rules_of(nodes)
-    rows = [
-        [
-            rule.conditions(training.schema),
-            count_text(nodes.weight.item(rule.leaf)),
-            *map(decimal, _leaf_sums(booster, nodes, rule.leaf)),
-            Strong(decimal(nodes.mean.item(rule.leaf))),
-        ]
-        for rule in rules[: None if full else MOST_RULES]
-    ]
-    yield Grid([say("boosting.leaf"), say("working.rows"), *sums, say("boosting.leaf_value")], rows)
+    rows = []
+    for rule in rules if full else rules[:MOST_RULES]:
+        size = count_text(nodes.weight.item(rule.leaf))
+        sums = [decimal(total) for total in _leaf_sums(booster, nodes, rule.leaf)]
+        value = decimal(nodes.mean.item(rule.leaf))
+        rows.append([rule.conditions(training.schema), size, *sums, Strong(value)])
+    yield Grid([say("boosting.leaf"), say("working.rows"), *sum_symbols, say("boosting.leaf_value")], rows)
     yield from and_more("ensemble.more_leaves", len(rules) - len(rows))
 
 
@@ -208,7 +213,8 @@ def newton_leaf(nodes: Nodes, node: int) -> object:
     """What a leaf of Friedman's boosting for two classes predicts, and how that is found."""
     assert nodes.mean is not None
     assert nodes.cover is not None
-    value, cover = nodes.mean.item(node), nodes.cover.item(node)
+    value = nodes.mean.item(node)
+    cover = nodes.cover.item(node)
     return say(
         "boosting.newton_leaf",
         total=decimal(value * cover),
@@ -223,14 +229,18 @@ def _settled(total: float, sample: Sample) -> float:
     return total if abs(total) > 1e-13 * largest * sample.rows else 0.0
 
 
+def _node_sums(sample: Sample) -> tuple[float, float]:
+    """Σr, which is −G, and the cover H of a node of an XGBoost tree."""
+    _, residuals, cover = sample.tally
+    return _settled(float(residuals), sample), float(cover)
+
+
 def _xgboost_leaf(training: Training, nodes: Nodes, node: int) -> Iterator[Step]:
-    booster, value = training.booster, np.asarray(nodes.mean).item(node)
+    booster = training.booster
     assert booster is not None
-    sample = sample_at(training.matrix, nodes, node)
-    total = number(_settled(float(sample.tally[1]), sample))
-    cover = number(float(sample.tally[2]))
-    if total == 0:
-        value = 0.0
+    assert nodes.mean is not None
+    total, cover = map(number, _node_sums(sample_at(training.matrix, nodes, node)))
+    value = 0.0 if total == 0 else nodes.mean.item(node)
 
     def build(write: NumberWriter) -> Shown:
         return Over(write(total), added([write(cover), write(number(booster.l2))]))
@@ -247,7 +257,7 @@ def _xgboost_tree(training: Training, tree: int, grown: Nodes, pruned: Nodes, fu
     assert booster is not None
     splits = np.flatnonzero(~grown.is_leaf).tolist()
     shown = splits if full else splits[:MOST_SPLITS]
-    for node in shown or [0]:
+    for node in shown or [0]:  # a root that is a leaf says why
         yield at_node(training.schema, tree, grown, node)
         yield from _choice(training, grown, node, full)
     yield from and_more("forest.more_splits", len(splits) - len(shown))
@@ -268,11 +278,12 @@ def xgboost_node_steps(training: Training, nodes: Nodes, node: int, full: bool) 
 
 
 def _choice(training: Training, nodes: Nodes, node: int, full: bool) -> Iterator[Step]:
-    settings, booster = training.settings, training.booster
+    """A node of an XGBoost tree: its sums, the splits that were tried, the best one's gain, and any stop."""
+    settings = training.settings
+    booster = training.booster
     assert booster is not None
     sample = sample_at(training.matrix, nodes, node)
-    _, total, cover = map(float, sample.tally)
-    total = _settled(total, sample)
+    total, cover = _node_sums(sample)
     sums = say(
         "boosting.sums", rows=rows_text(sample.rows), gradient=decimal(-total), curvature=decimal(cover)
     )
@@ -282,7 +293,7 @@ def _choice(training: Training, nodes: Nodes, node: int, full: bool) -> Iterator
     if nodes.stop[node] in (Stop.PURE, Stop.TOO_LIGHT):
         yield sentences(sums, say("boosting.alike"))
         return
-    found: Examination = examine(sample, settings)
+    found = examine(sample, settings)
     if found.decision is None:
         yield sentences(sums, say("boosting.no_candidate", least=decimal(settings.min_cover)))
         return
@@ -303,7 +314,7 @@ def _choice(training: Training, nodes: Nodes, node: int, full: bool) -> Iterator
 
 def _rows_with_a_gap(candidate: Candidate) -> float:
     sample = candidate.sample
-    gaps = sample.flow[candidate.branch == candidate.width]
+    gaps = sample.flow[candidate.branch == candidate.width]  # they have the number after the last branch
     rows = gaps.rows(sample.matrix)
     return len(gaps) if rows is None else float(rows.sum())
 
@@ -322,16 +333,19 @@ def _gain(candidate: Candidate) -> Exact:
 
 
 def _gain_equation(candidate: Candidate, l2: float) -> Equation:
+    # Each side's tally is its weight, its Σr and its H.
     gradients = [_settled(-float(total), candidate.sample) for _, total, _ in candidate.branches]
     covers = [float(cover) for _, _, cover in candidate.branches]
-    groups = [*zip(gradients, covers, strict=True), (_settled(sum(gradients), candidate.sample), sum(covers))]
+    node_gradient = _settled(sum(gradients), candidate.sample)
 
     def build(write: NumberWriter) -> Shown:
-        low, high, both = (
-            Over(Square(write(number(gradient))), added([write(number(cover)), write(number(l2))]))
-            for gradient, cover in groups
-        )
-        return added([low, high, Minus(both)])
+        def similarity(gradient: float, cover: float) -> Shown:
+            return Over(Square(write(number(gradient))), added([write(number(cover)), write(number(l2))]))
+
+        left = similarity(gradients[0], covers[0])
+        right = similarity(gradients[1], covers[1])
+        undivided = similarity(node_gradient, sum(covers))
+        return added([left, right, Minus(undivided)])
 
     general = r"\frac{G_L^2}{H_L + \lambda} + \frac{G_R^2}{H_R + \lambda} - \frac{G^2}{H + \lambda}"
     return equation(r"\mathrm{Gain}", general, build, float(_gain(candidate)))
@@ -339,7 +353,9 @@ def _gain_equation(candidate: Candidate, l2: float) -> Equation:
 
 def sum_steps(model: GradientBoosting, total: float) -> Iterator[Step]:
     """One row's prediction, from the sum of the values of its leaves."""
-    rate, classes = model.booster.rate, model.schema.classes
+    rate = model.booster.rate
+    classes = model.schema.classes
+    target = model.schema.target.name
     score = model.start + rate * total
 
     def build(write: NumberWriter) -> Shown:
@@ -348,15 +364,12 @@ def sum_steps(model: GradientBoosting, total: float) -> Iterator[Step]:
     yield Paragraph(say("boosting.sum", total=decimal(total), rate=decimal(rate)))
     yield equation("F", None, build, score)
     if not classes:
-        yield Paragraph(
-            say("ensemble.so", target=model.schema.target.name, prediction=Strong(decimal(score)))
-        )
+        yield Paragraph(say("ensemble.so", target=target, prediction=Strong(decimal(score))))
         return
+    predicted = classes[1] if score > 0 else classes[0]
     probability = figure_text(float(model.booster.loss.prediction(np.array(score))))
     yield sentences(
         say("boosting.probability", name=classes[1], probability=probability),
         say("boosting.even") if score == 0 else None,
-        say(
-            "ensemble.so", target=model.schema.target.name, prediction=Strong(classes[1 if score > 0 else 0])
-        ),
+        say("ensemble.so", target=target, prediction=Strong(predicted)),
     )

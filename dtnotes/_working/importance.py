@@ -76,6 +76,7 @@ def _split_grid(schema: Schema, cost: TrainingCost, splits: list[int], digits: i
 def _decrease(cost: TrainingCost, node: int, digits: int) -> Equation:
     nodes = cost.nodes
     children = [child for child in nodes.children(node) if nodes.weight[child]]
+    # The exact weights of the root, the node and its children.
     weight = {each: recognised(float(nodes.weight[each])) for each in (0, node, *children)}
     value = cost.exact_difference([node], children) / weight[0]
 
@@ -99,11 +100,11 @@ def ensemble_steps(schema: Schema, decreases: Floats, full: bool) -> Iterator[St
     """`decreases` is trees × features: what each tree gives each feature."""
     yield Paragraph(say("importance.of_trees", n=len(decreases)))
     digits = digits_for(Exact.of(float(decreases.max(initial=0))))
-    columns = [
-        (say("importance.tree", n=number), [figure_text(each, digits) for each in row.tolist()])
-        for number, row in enumerate(decreases[:MOST_TREES], 1)
-    ]
-    yield from _totals(schema, decreases.sum(axis=0), list(columns), full)
+    columns: list[_Column] = []
+    for number, by_feature in enumerate(decreases[:MOST_TREES].tolist(), 1):
+        cells = [figure_text(decrease, digits) for decrease in by_feature]
+        columns.append((say("importance.tree", n=number), cells))
+    yield from _totals(schema, decreases.sum(axis=0), columns, full)
 
 
 def _totals(schema: Schema, decreases: Floats, columns: list[_Column], full: bool) -> Iterator[Step]:
@@ -124,12 +125,17 @@ def shuffling_steps(schema: Schema, rows: float, whole: float, scores: Floats, f
         say("importance.unshuffled", rows=rows_text(rows), measure=measure, score=figure_text(whole)),
         say("importance.by_shuffling", times=scores.shape[1]),
     )
-    columns = {"lowest": scores.min(axis=1), "highest": scores.max(axis=1), "mean": scores.mean(axis=1)}
-    texts: list[_Column] = [
-        (say(f"importance.{name}_score"), list(map(figure_text, each.tolist())))
-        for name, each in columns.items()
+
+    def cells(by_feature: Floats) -> list[str]:
+        return [figure_text(score) for score in by_feature.tolist()]
+
+    columns: list[_Column] = [
+        (say("importance.lowest_score"), cells(scores.min(axis=1))),
+        (say("importance.highest_score"), cells(scores.max(axis=1))),
+        (say("importance.mean_score"), cells(scores.mean(axis=1))),
     ]
-    yield from _ranking(schema, texts, (whole - scores).mean(axis=1), full)
+    mean_drop = (whole - scores).mean(axis=1)
+    yield from _ranking(schema, columns, mean_drop, full)
     yield Paragraph(say("importance.caution"))
 
 

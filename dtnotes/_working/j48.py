@@ -60,7 +60,8 @@ class J48Comparison(Comparison):
             return []
         winner = int(self._choice.winner[0])
         ratio = self._choice.ratio[:, 0]
-        tied = np.flatnonzero(self._choice.eligible[:, 0] & (abs(ratio - ratio[winner]) <= j48.TOLERANCE))
+        is_as_good = abs(ratio - ratio[winner]) <= j48.TOLERANCE
+        tied = np.flatnonzero(self._choice.eligible[:, 0] & is_as_good)
         return [winner, *(feature for feature in tied.tolist() if feature != winner)]
 
     def _charged(self, partition: Partition, symbol: str, reused_digits: int) -> Equation:

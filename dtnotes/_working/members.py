@@ -36,6 +36,13 @@ def some(count: int, most: int, full: bool) -> range:
     return range(count if full else min(count, most))
 
 
+def first_lines(count: int, full: bool) -> range:
+    """The lines of a table that are listed. One that must be cut is cut well short of the limit."""
+    if full or count <= MOST_LINES:
+        return range(count)
+    return range(MOST_LINES // 2)
+
+
 def chained(symbol: str, lines: Sequence[Line], value: Exact, digits: int) -> Equation:
     """The lines and their result, with signs that hold from each line to the next.
 
@@ -130,23 +137,26 @@ def rival_steps(
 
     `with_sides` adds the class that each side of a split would say as a leaf.
     """
-    options = [
-        (search, option) for search in found.searches if search.best for option in range(len(search.gains))
-    ]
-    if not options:
+    searches = [search for search in found.searches if search.best]
+    if not searches:
         return
     criterion = training.settings.criterion
-    gains = np.concatenate([search.gains for search in found.searches if search.best])
-    best = np.argsort(-gains, kind="stable")[: None if full else MOST_RIVALS]
+    nodes, node = taken
+    own = None
+    if not nodes.is_leaf[node]:
+        own = candidate_at(found.sample, nodes, node, criterion)
+    gains = np.concatenate([search.gains for search in searches])  # of every split, feature by feature
+    ranked = np.argsort(-gains, kind="stable")
+    if not full:
+        ranked = ranked[:MOST_RIVALS]
+
+    options = [(search, option) for search in searches for option in range(len(search.gains))]  # as `gains`
     listed = []
-    for position in sorted(best.tolist()):
+    for position in sorted(ranked.tolist()):
         search, option = options[position]
         listed.append(found.sample.candidate(search.options.split(option), criterion))
-
-    nodes, node = taken
-    own = None if nodes.is_leaf[node] else candidate_at(found.sample, nodes, node, criterion)
     if own is not None and not any(_divide_alike(own, candidate) for candidate in listed):
-        listed[-1] = own
+        listed[-1] = own  # the tree's own split is always listed
     listed.sort(key=lambda each: (each.split.feature, each.split.between or ()))
 
     scores = [score(candidate) for candidate in listed]
@@ -167,7 +177,8 @@ def rival_steps(
     yield Grid([*labels, column], rows, labels=len(labels))
     yield from and_more("choice.more_options", len(options) - len(listed))
 
-    tied = int((gains >= gains.max() - 1e-9 * abs(gains).max()).sum())
+    tolerance = 1e-9 * abs(gains).max()
+    tied = int(np.count_nonzero(gains >= gains.max() - tolerance))
     if own is not None and tied > 1:
         key = "ensemble.highest_tie" if criterion.sums is Sums.GRADIENTS else "ensemble.lowest_tie"
         yield Paragraph(say(key, n=tied))
@@ -176,8 +187,9 @@ def rival_steps(
 def _classes_of_sides(schema: Schema, candidate: Candidate) -> list[object]:
     """Each side's heavier class, once the rows with a gap have been shared between the sides."""
     known = np.array(candidate.branches, dtype=float)  # sides × classes
-    gaps = np.array(candidate.sample.tally, dtype=float) - known.sum(axis=0)
-    counts = known + np.outer(known.sum(axis=1) / known.sum(), gaps)
+    gaps = np.array(candidate.sample.tally, dtype=float) - known.sum(axis=0)  # by class
+    side_shares = known.sum(axis=1) / known.sum()
+    counts = known + np.outer(side_shares, gaps)
     return [schema.classes[code] for code in majority(counts, 0).tolist()]
 
 
@@ -196,9 +208,8 @@ def line_grid(
     if table.count is not None:
         own_header.append(say("ensemble.count"))
 
-    most = MOST_LINES if len(table) <= MOST_LINES else MOST_LINES // 2
     rows = []
-    for line in some(len(table), most, full):
+    for line in first_lines(len(table), full):
         row = [table.labels[line], *(cell_text(column, line) for column in columns)]
         if table.count is not None:
             row.append(table.count[line])

@@ -61,7 +61,10 @@ def option_steps(
     winner = search.best[0]
     ranked = np.argsort(-options.gain, kind="stable").tolist()
     best = next(option for option in ranked if options.split(option) == winner.split)
-    listed = range(count) if full or count <= LISTED_IN_FULL else sorted({best, *ranked[:BEST_FEW]})
+    if full or count <= LISTED_IN_FULL:
+        listed = list(range(count))
+    else:
+        listed = sorted({best, *ranked[:BEST_FEW]})
     partitions = {}
     for option in listed:
         candidate = winner.sample.candidate(options.split(option), criterion)
@@ -142,6 +145,8 @@ def _curve(training: Training, search: FeatureSearch, best: int, chosen: Partiti
     scores = float(shown_score(criterion, chosen)) + slope * (search.gains[points] - search.gains[best])
     name = training.schema.name(search.feature)
     score = score_name(criterion)
-    least, most = (figure_text(max(float(end), 0.0), digits) for end in (scores.min(), scores.max()))
+    # No score is below 0, but for a rounding error.
+    least = figure_text(max(float(scores.min()), 0.0), digits)
+    most = figure_text(max(float(scores.max()), 0.0), digits)
     description = say("choice.curve", score=score, feature=name, least=least, most=most)
     return Curve(list(map(float, thresholds)), scores.tolist(), points.index(best), name, score, description)

@@ -100,9 +100,7 @@ def _both(one: _Limit, other: _Limit) -> _Limit:
         return [code for code in one if isinstance(code, int) and code in other]
     lows = [low for low, _ in (one, other) if low is not None]
     highs = [high for _, high in (one, other) if high is not None]
-    low = max(lows, key=float_cut) if lows else None
-    high = min(highs, key=float_cut) if highs else None
-    return low, high
+    return max(lows, key=float_cut, default=None), min(highs, key=float_cut, default=None)
 
 
 def measure_of(nodes: Nodes) -> str:

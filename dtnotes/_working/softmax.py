@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from dtnotes._messages import Math, Strong, say
-from dtnotes._model.ensembles import GradientBoosting
+from dtnotes._model.gradient_boosting import GradientBoosting
 from dtnotes._model.numbers import figure_text
 
 from .gradients import decimal, loss_change, scores_symbol, tree_steps, xgboost_settings
@@ -17,7 +17,8 @@ MOST_CLASSES = 5  # whose trees are worked in a round
 
 
 def opening(model: GradientBoosting) -> Iterator[Step]:
-    booster, classes = model.booster, model.schema.classes
+    booster = model.booster
+    classes = model.schema.classes
     yield sentences(say("softmax.opening", n=len(classes)), say("boosting.rate", rate=decimal(booster.rate)))
     yield from xgboost_settings(model)
     if model.options["start"] is not None:
@@ -30,7 +31,8 @@ def opening(model: GradientBoosting) -> Iterator[Step]:
 
 
 def round_steps(model: GradientBoosting, round_: int, full: bool) -> Iterator[Step]:
-    booster, classes = model.booster, model.schema.classes
+    booster = model.booster
+    classes = model.schema.classes
     before = scores_symbol(round_)
     if booster.gamma is None:
         factor = booster.curvature_factor(len(classes))
@@ -45,7 +47,7 @@ def round_steps(model: GradientBoosting, round_: int, full: bool) -> Iterator[St
     yield from and_more("softmax.more_classes", len(classes) - len(shown))
 
     this = model.rounds[round_]
-    probabilities = booster.loss.prediction(this.new_scores)
+    probabilities = booster.loss.prediction(this.new_scores)  # classes × lines
 
     def cells(line: int) -> list[object]:
         return [figure_text(probabilities.item(position, line)) for position in shown]
@@ -59,8 +61,10 @@ def round_steps(model: GradientBoosting, round_: int, full: bool) -> Iterator[St
 
 def sum_steps(model: GradientBoosting, leaf_values: Sequence[float]) -> Iterator[Step]:
     """One row's class, from the value of its leaf in each tree."""
-    classes, rate = model.schema.classes, model.booster.rate
-    sums = np.reshape(leaf_values, (-1, len(classes))).sum(axis=0)
+    classes = model.schema.classes
+    rate = model.booster.rate
+    by_round = np.reshape(leaf_values, (-1, len(classes)))  # rounds × classes
+    sums = by_round.sum(axis=0)
     scores = np.array(model.starts) + rate * sums
     probabilities = model.booster.loss.prediction(scores)
     winner = model.decided(scores[None]).item()

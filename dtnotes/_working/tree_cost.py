@@ -37,7 +37,8 @@ def cost_steps(schema: Schema, cost: TreeCost, full: bool) -> Iterator[Step]:
     size = say("tree_cost.size", leaves=say("common.leaves", n=len(cost.leaves)), rows=rows_text(cost.rows))
     yield sentences(_rule(cost), size)
 
-    shown = [rule.leaf for rule in rules_of(cost.nodes)][: None if full else MOST_LEAVES]
+    leaves = [rule.leaf for rule in rules_of(cost.nodes)]  # in the order of their numbers
+    shown = leaves if full else leaves[:MOST_LEAVES]
     is_pessimistic = request.method.name == "pessimistic"
     if is_pessimistic and request.limit == "normal":
         yield from node_costs.normal_limits(cost.training, shown, request.confidence)
@@ -73,8 +74,10 @@ def _leaves_grid(schema: Schema, cost: TreeCost, leaves: list[int]) -> Grid:
         charge = _text(own)
         if has_rates and schema.classes and rows:
             rate = own / Exact.of(recognised(rows))
-            is_rounded = decimals(rate, 4)[1] or decimals(own, 3)[1]
-            charge = f"{count_text(rows)} × {_text(rate, 4)} {'≈' if is_rounded else '='} {charge}"
+            _, rate_is_rounded = decimals(rate, 4)
+            _, charge_is_rounded = decimals(own, 3)
+            relation = "≈" if rate_is_rounded or charge_is_rounded else "="
+            charge = f"{count_text(rows)} × {_text(rate, 4)} {relation} {charge}"
         body.append([number, schema.place(nodes, leaf), held, schema.prediction(nodes, leaf), charge])
     header = [say(f"tree_cost.{name}") for name in ("leaf", "place", "rows", "answer", "cost")]
     return Grid(header, body, labels=4)

@@ -71,7 +71,11 @@ def _starts_like_a_number(name: object) -> bool:
 
 def anchor_of(nodes: Nodes, node: int) -> str:
     """The id of a node's working, such as "node-2-1". It names the branches taken, so pruning keeps it."""
-    return "-".join(["node", *(str(branch_of(nodes, step)[1] + 1) for step in nodes.path(node)[1:])])
+    parts = ["node"]
+    for child in nodes.path(node)[1:]:
+        _, branch = branch_of(nodes, child)
+        parts.append(str(branch + 1))
+    return "-".join(parts)
 
 
 def and_more(key: str, hidden: int) -> Iterator[Step]:

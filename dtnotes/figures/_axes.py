@@ -28,13 +28,19 @@ _MARKERS = "os^DvP<X"
 
 _MOST_DOTS = 2000
 _MOST_TICKS = 8
-_SMALLEST_DOT, _LARGEST_DOT = 5, 500  # areas, in square points
+_SMALLEST_DOT = 5  # these two are areas, in square points
+_LARGEST_DOT = 500
 # Irrational steps, so that rows which share a word fan out evenly, and differently along the two axes.
-SPREAD_ACROSS, SPREAD_UP = 0.618034, 0.754878
+SPREAD_ACROSS = 0.618034
+SPREAD_UP = 0.754878
 
 
 def marker(position: int) -> str:
     return _MARKERS[position % len(_MARKERS)]
+
+
+def label_x(ax: Axes, label: object) -> None:
+    ax.set_xlabel(fitted(label, 28), color=INK, fontsize=SIZE)
 
 
 def quiet(ax: Axes, x_label: object = "", y_label: object = "") -> Axes:
@@ -42,7 +48,7 @@ def quiet(ax: Axes, x_label: object = "", y_label: object = "") -> Axes:
     ax.spines[["left", "bottom"]].set_color(LINE)
     ax.tick_params(color=LINE, labelcolor=MUTED, labelsize=SMALL)
     ax.set_facecolor("none")
-    ax.set_xlabel(fitted(x_label, 28), color=INK, fontsize=SIZE)
+    label_x(ax, x_label)
     ax.set_ylabel(fitted(y_label, 13, 2), color=INK, fontsize=SIZE)
     return ax
 
@@ -50,8 +56,8 @@ def quiet(ax: Axes, x_label: object = "", y_label: object = "") -> Axes:
 def key(figure: Figure, handles: Sequence[Artist], labels: Sequence[object]) -> float:
     """Put a legend above the chart, in as many columns as fit, and give its height in inches."""
     names = [fitted(label, 16) for label in labels]
-    column = (max(map(ems, names)) + 4) * SMALL / POINTS_PER_INCH
-    columns = max(1, min(len(names), int(figure.get_figwidth() / column)))
+    column_width = (max(map(ems, names)) + 4) * SMALL / POINTS_PER_INCH
+    columns = max(1, min(len(names), int(figure.get_figwidth() / column_width)))
     legend = figure.legend(
         handles,
         # matplotlib leaves out a label that starts with an underscore, unless it is set afterwards.
@@ -87,6 +93,12 @@ def finished(figure: Figure, description: object) -> Picture:
     return Picture(figure, plain(description))
 
 
+def cuts_on(feature: int, trees: Sequence[Nodes]) -> Floats:
+    """The cut of every node that tests a numeric feature."""
+    by_tree = [nodes.questions.cut[nodes.questions.feature == feature] for nodes in trees]
+    return np.concatenate([[], *by_tree])  # AdaBoost may have no tree
+
+
 @dataclass(frozen=True, eq=False)
 class Scale:
     """`places` has each row's place, or NaN. Values that are words stand at 0, 1, 2 and so on."""
@@ -108,8 +120,12 @@ class Scale:
     def limits(self) -> tuple[float, float]:
         if not self.numeric:
             return -0.5, len(self.column.values) - 0.5
-        low, high = float(np.nanmin(self.places)), float(np.nanmax(self.places))
-        margin = 0.05 * (high - low or abs(high) or 1)
+        low = float(np.nanmin(self.places))
+        high = float(np.nanmax(self.places))
+        span = high - low
+        if span == 0:
+            span = abs(high) or 1
+        margin = 0.05 * span
         return low - margin, high + margin
 
     def spread(self, stride: float = SPREAD_ACROSS) -> Floats:
@@ -124,16 +140,20 @@ class Scale:
         low, high = self.limits
         if not self.numeric:
             return np.arange(low, high + 1)
-        cuts = [each.questions.cut[each.questions.feature == feature] for each in trees]
-        edges = np.unique(np.clip(np.concatenate([[low, high], *cuts]), low, high))
+        cuts = np.clip(cuts_on(feature, trees), low, high)
+        edges = np.unique(np.concatenate([[low, high], cuts]))
         return edges if len(edges) <= most else np.linspace(low, high, most)
 
     def label(self, axis: Axis, room: float) -> None:
         """Name the words along an axis. `room` is in ems: for each on a y axis, for all on an x axis."""
-        if not self.numeric:
-            ticks = range(0, len(self.column.values), math.ceil(len(self.column.values) / _MOST_TICKS))
-            width = room / len(ticks) - 0.5 if axis is axis.axes.xaxis else room
-            axis.set_ticks(ticks, [fitted(self.column.values[tick], width) for tick in ticks])
+        if self.numeric:
+            return
+        words = self.column.values
+        ticks = range(0, len(words), math.ceil(len(words) / _MOST_TICKS))
+        width = room
+        if axis is axis.axes.xaxis:
+            width = room / len(ticks) - 0.5
+        axis.set_ticks(ticks, [fitted(words[tick], width) for tick in ticks])
 
 
 def framed_axes(figure: Figure, up: Scale, above: float = 0) -> Axes:

@@ -44,11 +44,15 @@ _MOST_BARS = 30
 def _frame(numbers: Numbers, name: object) -> pd.DataFrame:
     """One column for each series."""
     if isinstance(numbers, Mapping):
-        nested = all(isinstance(each, Mapping | pd.Series) for each in numbers.values())
-        numbers = pd.DataFrame(numbers) if nested else pd.Series(numbers, dtype=object)
+        if all(isinstance(each, Mapping | pd.Series) for each in numbers.values()):
+            numbers = pd.DataFrame(numbers)
+        else:
+            numbers = pd.Series(numbers, dtype=object)
     if isinstance(numbers, pd.Series):
         numbers = numbers.to_frame(str(name or numbers.name or say("figures.value")))
-    frame = numbers.map(float).replace([np.inf, -np.inf], np.nan).dropna(axis="columns", how="all")
+    frame = numbers.map(float)  # a cell may be a Calculation
+    frame = frame.replace([np.inf, -np.inf], np.nan)
+    frame = frame.dropna(axis="columns", how="all")
     if frame.empty:
         raise InputError(say("figures.no_numbers"))
     return frame
@@ -72,7 +76,9 @@ def _course(name: Hashable, series: "pd.Series[float]") -> object:
 
 def _place(frame: pd.DataFrame, mark: Any) -> float:
     """Where an item of the index is along the x axis. Words stand at 0, 1, 2 and so on."""
-    return float(mark if is_numeric_dtype(frame.index) else list(frame.index).index(mark))
+    if is_numeric_dtype(frame.index):
+        return float(mark)
+    return float(list(frame.index).index(mark))
 
 
 def _points(series: "pd.Series[float]") -> tuple[Floats, Floats]:
@@ -82,7 +88,8 @@ def _points(series: "pd.Series[float]") -> tuple[Floats, Floats]:
     else:
         x = np.arange(len(series), dtype=float)
     order = np.argsort(x, kind="stable")
-    order = order[series.notna().to_numpy()[order]]
+    is_known = series.notna().to_numpy()
+    order = order[is_known[order]]
     return x[order], series.to_numpy(float)[order]
 
 
@@ -91,13 +98,16 @@ def _height(x: Floats, y: Floats, at: float) -> float:
 
 
 def _description(frame: pd.DataFrame, x_label: str) -> list[object]:
-    frame = frame.sort_index() if is_numeric_dtype(frame.index) else frame
-    return [say("figures.curves", x=x_label), *(_course(name, series) for name, series in frame.items())]
+    if is_numeric_dtype(frame.index):
+        frame = frame.sort_index()
+    courses = [_course(name, series) for name, series in frame.items()]
+    return [say("figures.curves", x=x_label), *courses]
 
 
 def _with_mark(description: list[object], mark: object) -> str:
-    last = [] if mark is None else [say("figures.marked", at=_text(mark))]
-    return plain(Joined([*description, *last], say("common.space")))
+    if mark is not None:
+        description = [*description, say("figures.marked", at=_text(mark))]
+    return plain(Joined(description, say("common.space")))
 
 
 def curves(numbers: Numbers, *, x_label: str = "", y_label: str = "", mark: object = None) -> Picture:
@@ -160,15 +170,18 @@ def _plot(ax: Axes, frame: pd.DataFrame) -> list[Line2D]:
     lines = []
     for pen, (_, series) in zip(cycle(_PENS), frame.items()):
         x, y = _points(series)
-        dots = "o" if len(x) <= _FEW_POINTS else ""
-        lines += ax.plot(x, y, marker=dots, ms=2 * _DOT, **_look(pen))
+        lines += ax.plot(x, y, **_look(pen, points=len(x)))
     return lines
 
 
-def _look(pen: Pen) -> dict[str, Any]:
-    """A pen in matplotlib's terms, which counts dashes in line widths."""
-    dashes = (0, [length / pen.width for length in pen.dashes]) if pen.dashes else "-"
-    return {"color": pen.colour, "lw": pen.width, "ls": dashes}
+def _look(pen: Pen, points: int) -> dict[str, Any]:
+    """A line through so many points in matplotlib's terms, which counts dashes in line widths."""
+    look: dict[str, Any] = {"color": pen.colour, "lw": pen.width, "ls": "-", "marker": "", "ms": 2 * _DOT}
+    if pen.dashes:
+        look["ls"] = (0, [length / pen.width for length in pen.dashes])
+    if points <= _FEW_POINTS:
+        look["marker"] = "o"
+    return look
 
 
 class CurveAxes:
@@ -190,11 +203,13 @@ class CurveAxes:
 
         def axes() -> Picture:
             figure = new_figure(width, _inches_high(frame), layout="none")
-            dots = "o" if len(frame) <= _FEW_POINTS else ""
-            pens = [Line2D([], [], marker=dots, ms=2 * _DOT, **_look(pen)) for pen in _PENS[: frame.shape[1]]]
-            above = key(figure, pens, list(frame.columns)) if len(pens) > 1 else 0
+            samples = [Line2D([], [], **_look(pen, points=len(frame))) for pen in _PENS[: frame.shape[1]]]
+            key_height = 0.0
+            if len(samples) > 1:
+                key_height = key(figure, samples, list(frame.columns))
             up = Scale(Column(y_label, "numeric", heights), heights)
-            ax = quiet(framed_axes(figure, up, above), self._x_label, y_label)
+            ax = quiet(framed_axes(figure, up, key_height), self._x_label, y_label)
+            # The curves are plotted only so that the limits and the ticks suit them.
             for line in _plot(ax, frame):
                 line.set_visible(False)
             for other in faint:

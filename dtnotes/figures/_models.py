@@ -7,6 +7,7 @@ from typing import cast
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
@@ -27,7 +28,7 @@ from dtnotes._model.numbers import figure_text, quantity_text
 from dtnotes._model.schema import Schema
 from dtnotes._render.pictures.canvas import Picture
 from dtnotes._render.pictures.cards import flowed
-from dtnotes._render.pictures.fitting import fit
+from dtnotes._render.pictures.fitting import NOTEBOOK_WIDTH, fit
 from dtnotes._render.pictures.fonts import SIZE, ems, fitted
 from dtnotes._render.pictures.painting import Drawn, tree_picture
 from dtnotes._render.pictures.palette import INK, MUTED, NEUTRAL, PAPER, colours_of
@@ -36,14 +37,25 @@ from dtnotes._render.plotting.charts import new_figure
 from dtnotes._render.sketch import Sketch
 from dtnotes._tables import Column, Name, Table, TableError
 
-from ._axes import SPREAD_UP, Scale, class_key, draw_dots, finished, framed_axes, key, quiet, target_scale
+from ._axes import (
+    SPREAD_UP,
+    Scale,
+    class_key,
+    cuts_on,
+    draw_dots,
+    finished,
+    framed_axes,
+    key,
+    quiet,
+    target_scale,
+)
 
 _MOST_CELLS = 400  # along each feature
 _MOST_VOTING_CELLS = 90  # since every tree of an ensemble is asked about every cell
 _MOST_MEMBERS = 6
 _MOST_NAMED = 60  # regions
 _FEW_REGIONS = 6  # each has room for its class, so no key is needed
-_PAGE, _MEMBER_ROOM = 675, (330, 300)  # points
+_MEMBER_ROOM = (330, 300)  # its width and height, in points
 
 
 def tree(
@@ -85,22 +97,20 @@ def tree(
 def _side_by_side(model: EnsembleModel, sketches: Sequence[Sketch]) -> Picture:
     """An ensemble's first trees, each under its number and, unless they have equal votes, its weight."""
     title = "figures.member" if set(model.weights) == {1} else "figures.weighted_member"
-    titles = [
-        plain(say(title, number=number + 1, weight=figure_text(model.weights[number])))
-        for number in range(len(sketches))
-    ]
-    parts = [
-        column([lettering([heading], SIZE, INK, bold=True), fit(sketch, *_MEMBER_ROOM)], 0)
-        for heading, sketch in zip(titles, sketches, strict=True)
-    ]
+    parts = []
+    for tree, sketch in enumerate(sketches):
+        words = plain(say(title, number=tree + 1, weight=figure_text(model.weights[tree])))
+        heading = lettering([words], SIZE, INK, bold=True)
+        parts.append(column([heading, fit(sketch, *_MEMBER_ROOM)], 0))
+    # All are given one height, so that their headings stand level.
     tallest = max((part.height for part in parts), default=0)
     level = [Drawing(part.width, tallest, part.shapes) for part in parts]
     shown = plain(say("figures.members", shown=len(parts), n=len(model.nodes)))
     shows_all = 0 < len(parts) == len(model.nodes)
     caption = Drawing() if shows_all else lettering([shown], SIZE, MUTED)
-    words = [shown, *(sketch.description for sketch in sketches)]
-    drawing = padded(column([flowed(level, _PAGE - 8, 6), caption], 2), 4)
-    return Drawn(drawing, plain(Joined(words, say("common.space"))))
+    description = [shown, *(sketch.description for sketch in sketches)]
+    drawing = padded(column([flowed(level, NOTEBOOK_WIDTH - 8, 6), caption], 2), 4)
+    return Drawn(drawing, plain(Joined(description, say("common.space"))))
 
 
 def described_sketch(
@@ -124,16 +134,24 @@ class Answers:
     sureness: Floats | float  # the winning class's share of an ensemble's vote
 
 
+def _trees_of(model: TreeModel | EnsembleModel) -> Sequence[Nodes]:
+    return [model.nodes] if isinstance(model, TreeModel) else model.nodes
+
+
+def _tested_features(model: TreeModel | EnsembleModel) -> set[int]:
+    by_node = {feature for nodes in _trees_of(model) for feature in nodes.questions.feature.tolist()}
+    return by_node - {LEAF}
+
+
 def answers_of(model: TreeModel | EnsembleModel, table: Table, features: Sequence[Name]) -> Answers:
     """It raises TableError if the model tests any other feature than these."""
-    trees = [model.nodes] if isinstance(model, TreeModel) else model.nodes
+    trees = _trees_of(model)
     known = model.schema.features
     columns = [table.columns[table.position(feature)] for feature in features]
     # Each drawn feature's position in the model, or LEAF, which is −1, for one that the model lacks.
     positions = {(each.name, each.values): position for position, each in enumerate(known)}
     drawn = [positions.get((column.name, column.values), LEAF) for column in columns]
-    tested = {feature for nodes in trees for feature in nodes.questions.feature.tolist()}
-    others = sorted(tested - {LEAF, *drawn})
+    others = sorted(_tested_features(model) - set(drawn))
     if others:
         raise TableError(say("figures.other_features", features=[known[each].name for each in others]))
 
@@ -141,7 +159,8 @@ def answers_of(model: TreeModel | EnsembleModel, table: Table, features: Sequenc
     scales = [Scale.of(column) for column in columns]
     most = _MOST_CELLS if len(trees) == 1 or len(features) == 1 else _MOST_VOTING_CELLS
     edges = [scale.edges(trees, feature, most) for scale, feature in zip(scales, drawn, strict=True)]
-    mesh = np.meshgrid(*((each[:-1] + each[1:]) / 2 for each in edges))
+    middles = [(each[:-1] + each[1:]) / 2 for each in edges]
+    mesh = np.meshgrid(*middles)
     cells = np.zeros((len(known) + 1, mesh[0].size))  # the spare row takes a feature that the model lacks
     cells[drawn] = [each.ravel() for each in mesh]
     shape = mesh[0].shape
@@ -150,12 +169,13 @@ def answers_of(model: TreeModel | EnsembleModel, table: Table, features: Sequenc
         ends = endings(model.nodes, cells)
         leaf = ends.node[np.argsort(ends.row)].reshape(shape)
         by_node = model.nodes.majority if model.nodes.mean is None else model.nodes.mean
-        return Answers(scales, edges, by_node[leaf], leaf, 1)
+        return Answers(scales, edges, by_node[leaf], region=leaf, sureness=1)
     totals = model.totals(cells)
     predicted = model.decided(totals).reshape(shape)
-    if not model.schema.classes:
-        return Answers(scales, edges, predicted, np.zeros(shape), 1)
-    return Answers(scales, edges, predicted, predicted, model.shares_of(totals).max(axis=1).reshape(shape))
+    if not model.schema.classes:  # nearly every cell has a number of its own, so no borders are drawn
+        return Answers(scales, edges, predicted, region=np.zeros(shape), sureness=1)
+    sureness = model.shares_of(totals).max(axis=1).reshape(shape)
+    return Answers(scales, edges, predicted, region=predicted, sureness=sureness)
 
 
 def _model(tree: Tree | Ensemble) -> TreeModel | EnsembleModel:
@@ -182,7 +202,9 @@ def _fills(schema: Schema, answers: Answers) -> Floats:
         above = answers.predicted - answers.predicted.min()
         colours = np.array(to_rgb(NEUTRAL))
         strength = 0.05 + 0.55 * above / (above.max() or 1)
-    return np.asarray(np.round(255 - 255 * strength[..., None] * (1 - colours)) / 255)
+    # White, mixed with so much of the colour, and rounded to the 256 levels that an image has.
+    levels = 255 - 255 * strength[..., None] * (1 - colours)
+    return np.asarray(np.round(levels) / 255)
 
 
 def _size(model: TreeModel | EnsembleModel) -> object:
@@ -196,7 +218,9 @@ def _shade_key(figure: Figure, schema: Schema, answers: Answers) -> float:
     """The shades of a regression's lowest and highest predictions. It gives its height in inches."""
     fills = _fills(schema, answers).reshape(-1, 3)
     predicted = answers.predicted.ravel()
-    ends = list(dict.fromkeys([int(predicted.argmin()), int(predicted.argmax())]))
+    lowest = int(predicted.argmin())
+    highest = int(predicted.argmax())
+    ends = [lowest] if lowest == highest else [lowest, highest]
     patches = [Patch(facecolor=tuple(fills[end]), edgecolor=MUTED, lw=0.5) for end in ends]
     return key(figure, patches, [quantity_text(float(predicted[end])) for end in ends])
 
@@ -206,20 +230,28 @@ def _name_regions(ax: Axes, model: TreeModel, answers: Answers) -> None:
     x_edges, y_edges = answers.edges
     width, height = np.array(ax.bbox.size) / ax.figure.dpi * POINTS_PER_INCH
     leaves = np.unique(answers.region).tolist()
-    for leaf in leaves if len(leaves) <= _MOST_NAMED else ():
+    if len(leaves) > _MOST_NAMED:
+        return
+    for leaf in leaves:
         # A leaf's values of a category may lie apart. Its name goes on the first block of them.
         is_leaf = answers.region == leaf
         left, right = _first_run(x_edges, is_leaf.any(axis=0))
         low, high = _first_run(y_edges, is_leaf.any(axis=1))
+        # The size of the block and that of the name, in points.
         across = width * (right - left) / np.ptp(x_edges)
         up = height * (high - low) / np.ptp(y_edges)
         name = fitted(model.schema.prediction(model.nodes, leaf), 12)
-        long, thick = ems(name) * SIZE + 4, 1.3 * SIZE
-        lies_flat = across >= long and up >= thick
-        if lies_flat or (across >= thick and up >= long):
-            text = ax.text((left + right) / 2, (low + high) / 2, name, ha="center", va="center", zorder=4)
-            text.set(color=INK, fontsize=SIZE, rotation=0 if lies_flat else 90, parse_math=False)
-            text.set_bbox({"facecolor": PAPER, "edgecolor": "none", "alpha": 0.7, "pad": 1.5})
+        long = ems(name) * SIZE + 4
+        thick = 1.3 * SIZE
+        if across >= long and up >= thick:
+            rotation = 0
+        elif across >= thick and up >= long:
+            rotation = 90
+        else:
+            continue
+        text = ax.text((left + right) / 2, (low + high) / 2, name, ha="center", va="center", zorder=4)
+        text.set(color=INK, fontsize=SIZE, rotation=rotation, parse_math=False)
+        text.set_bbox({"facecolor": PAPER, "edgecolor": "none", "alpha": 0.7, "pad": 1.5})
 
 
 def _first_run(edges: Floats, is_inside: Bools) -> tuple[float, float]:
@@ -260,14 +292,15 @@ def draw_regions(model: TreeModel | EnsembleModel, table: Table, x: Name, y: Nam
 def _draw_regions_alone(model: TreeModel | EnsembleModel, x: Name | None, y: Name | None) -> Picture:
     """With no rows, each axis reaches a little past the thresholds on it."""
     schema = model.schema
-    trees = [model.nodes] if isinstance(model, TreeModel) else model.nodes
+    trees = _trees_of(model)
     columns = [_spanning(column, trees, feature) for feature, column in enumerate(schema.features)]
     blank = Column("", "nominal", np.zeros(1, dtype=np.intp), ("",))  # for a tree of fewer than two features
     table = replace(table_for(schema), columns=(*columns, blank))
-    x, y = _axes_for(schema, trees, x, y)
+    x, y = _axes_for(model, x, y)
     answers = answers_of(model, table, [x, y])
 
-    figure = new_figure(5.6, 3.9 if y != "" else 1.6, layout="none")
+    height = 1.6 if y == "" else 3.9  # one feature needs only a strip
+    figure = new_figure(5.6, height, layout="none")
     key_height = 0.0
     if not schema.classes:
         key_height = _shade_key(figure, schema, answers)
@@ -275,20 +308,28 @@ def _draw_regions_alone(model: TreeModel | EnsembleModel, x: Name | None, y: Nam
         key_height = class_key(figure, schema.target)
     ax = _map(figure, schema, answers, key_height)
     for axis, scale, edges in zip((ax.xaxis, ax.yaxis), answers.scales, answers.edges, strict=True):
-        if scale.numeric and len(edges) > 2 and np.diff(edges).min() > np.ptp(edges) / 12:
-            # The cut of "< 0" is the float just below 0.
-            cuts = np.where(abs(edges[1:-1]) < 1e-300, 0, edges[1:-1])
-            axis.set_ticks(cuts, [f"{cut:.10g}".replace("-", "−") for cut in cuts])
+        if scale.numeric:
+            _tick_thresholds(axis, edges)
     if isinstance(model, TreeModel):
         _name_regions(ax, model, answers)
     features = [name for name in (x, y) if name != ""] or [schema.target.name]
     return finished(figure, say("figures.regions_alone", features=features, model=_size(model)))
 
 
-def _axes_for(schema: Schema, trees: Sequence[Nodes], x: Name | None, y: Name | None) -> tuple[Name, Name]:
-    """An axis that is not named takes a tested feature, in the order of their names: X1 goes across."""
-    tested = {feature for nodes in trees for feature in nodes.questions.feature.tolist()} - {LEAF}
-    names = sorted((schema.features[feature].name for feature in tested), key=str)
+def _tick_thresholds(axis: Axis, edges: Floats) -> None:
+    """Put the ticks at the thresholds, which are the inner edges, unless their labels would collide."""
+    cuts = edges[1:-1]
+    if len(cuts) and np.diff(edges).min() > np.ptp(edges) / 12:
+        cuts = np.where(abs(cuts) < 1e-300, 0, cuts)  # the cut of "< 0" is the float just below 0
+        axis.set_ticks(cuts, [f"{cut:.10g}".replace("-", "−") for cut in cuts])
+
+
+def _axes_for(model: TreeModel | EnsembleModel, x: Name | None, y: Name | None) -> tuple[Name, Name]:
+    """An axis that is not named takes a tested feature, in the order of their names: X1 goes across.
+
+    It is "" if no feature is left for it.
+    """
+    names = sorted((model.schema.features[feature].name for feature in _tested_features(model)), key=str)
     spare = iter(name for name in names if name not in (x, y))
     across = next(spare, "") if x is None else x
     up = next(spare, "") if y is None else y
@@ -299,13 +340,11 @@ def _spanning(column: Column, trees: Sequence[Nodes], feature: int) -> Column:
     """A column whose cells span its values, or its thresholds and one mean gap more on each side."""
     if column.kind != "numeric":
         return replace(column, cells=np.arange(len(column.values)))
-    cuts = np.unique(
-        np.concatenate([each.questions.cut[each.questions.feature == feature] for each in trees])
-    )
+    cuts = np.unique(cuts_on(feature, trees))
     if not len(cuts):
         return replace(column, cells=np.array([0.0, 1.0]))
     margin = np.ptp(cuts) / max(len(cuts) - 1, 1)
-    if margin <= 1e-9 * abs(cuts[0]) or margin < 1e-300:
+    if margin <= 1e-9 * abs(cuts[0]) or margin < 1e-300:  # they are all one threshold, so there is no gap
         margin = abs(round(float(cuts[0]), 12)) or 1
     return replace(column, cells=np.array([cuts[0] - margin, cuts[-1] + margin]))
 
@@ -341,9 +380,13 @@ def regions(
     if data is None:
         return _draw_regions_alone(model, x, y)
     table = table_of(data)
-    x, y = _axes_for(model.schema, [model.nodes] if isinstance(model, TreeModel) else model.nodes, x, y)
-    spare = iter(name for name in table.features if name not in (x, y))
-    x, y = (next(spare, name) if name == "" else name for name in (x, y))
+    x, y = _axes_for(model, x, y)
+    # If the model tests fewer than two features, the table's first others spread the rows out.
+    spare = iter([name for name in table.features if name not in (x, y)])
+    if x == "":
+        x = next(spare, "")
+    if y == "":
+        y = next(spare, "")
     if model.schema.from_tree and isinstance(model, TreeModel):
         model = model_of(given_tree(tree, data))  # in the table's own codes
     return draw_regions(model, table, x, y, 5.6)

@@ -4,11 +4,13 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 from dtnotes._engine.arrays import Floats, Ints
 from dtnotes._engine.matrix import Weights
 from dtnotes._messages import plain, say
-from dtnotes._model.ensembles import AdaBoost
+from dtnotes._model.adaboost import AdaBoost
 from dtnotes._render.pictures.canvas import Picture
 from dtnotes._render.pictures.fonts import SMALL, ems, fitted
 from dtnotes._render.pictures.groups import colour_key
@@ -31,10 +33,11 @@ from dtnotes._tables import Name, Table
 from dtnotes._working.adaboost import number_text, weight_of_line
 from dtnotes._working.dataset import cell_text
 
-from ._axes import SPREAD_UP, Scale, draw_dots, finished, framed_axes, quiet, target_scale
+from ._axes import SPREAD_UP, Scale, draw_dots, finished, framed_axes, label_x, quiet, target_scale
 
 _MOST_COLUMNS = 12
-_COLUMN, _MARGIN = 32, 62  # points: for each row, and for the names of the bands
+_COLUMN = 32  # points, for each row
+_MARGIN = 62  # points, for the names of the bands
 _MOST_RESIDUALS = 400
 
 
@@ -47,13 +50,71 @@ def _lines_to_show(model: AdaBoost) -> Ints:
     table = model.require_training().table
     lines = np.arange(len(table))
     if len(table) > _MOST_COLUMNS:
-        ranked = np.argsort(-np.sum([each.wrong for each in model.rounds], axis=0), kind="stable")
+        times_missed = np.sum([each.wrong for each in model.rounds], axis=0)
+        ranked = np.argsort(-times_missed, kind="stable")
         # Most rows are never missed, so the sample leans towards the hard ones.
-        places = np.linspace(0, 1, _MOST_COLUMNS) ** 3 * (len(table) - _MOST_COLUMNS)
-        lines = np.sort(ranked[places.astype(int) + np.arange(_MOST_COLUMNS)])
+        skipped = np.linspace(0, 1, _MOST_COLUMNS) ** 3 * (len(table) - _MOST_COLUMNS)  # before each one
+        lines = np.sort(ranked[skipped.astype(int) + np.arange(_MOST_COLUMNS)])
     if len(table.columns) == 1:  # the rows then stand in the order of that feature
         lines = lines[np.argsort(table.columns[0].cells[lines], kind="stable")]
     return lines
+
+
+class _Bands:
+    """The strips of a round's picture. Each has its name on the left, and a column for each of `lines`."""
+
+    def __init__(self, model: AdaBoost, lines: Ints) -> None:
+        self._lines = lines
+        self._colour = colours_of(model.schema.target)
+        self._truth = model.require_training().table.outcome.cells[lines].tolist()
+        self._centres = [_MARGIN + _COLUMN * (place + 0.5) for place in range(len(lines))]
+        # The heaviest of any round fills a column, so that a dot's size means the same in every round.
+        every = [each for one in model.rounds for each in (one.weights, one.new_weights) if each is not None]
+        self._heaviest = max(_weights_of(each, lines).max() for each in every)
+
+    def headings(self, name: object, words: Sequence[object]) -> Drawing:
+        return self._band(name, 14, self._texts(words, 10, SMALL))
+
+    def weights(self, name: object, weights: Weights) -> Drawing:
+        """A dot whose area is the row's weight, over that weight: as a fraction, if they all fit."""
+        numbers = _weights_of(weights, self._lines)
+        radii = np.maximum((_COLUMN - 1) / 2 * np.sqrt(numbers / self._heaviest), 1)
+        shapes: list[Shape] = []
+        for x, radius, code in zip(self._centres, radii.tolist(), self._truth, strict=True):
+            shapes.append(dot(x, _COLUMN / 2, radius, self._colour(code)))
+
+        size = 8
+        words = [number_text(weight_of_line(weights, line)) for line in self._lines.tolist()]
+        if any(ems(word) * size >= _COLUMN - 1 for word in words):
+            words = [f"{number:.3f}" for number in numbers]
+        shapes += self._texts(words, _COLUMN + 9, size)
+        return self._band(name, _COLUMN + 12, shapes)
+
+    def answers(self, name: object, said: Floats) -> Drawing:
+        """A tile in the colour of the class that is said, with a cross if that is wrong."""
+        shapes: list[Shape] = []
+        for x, code, true_code in zip(self._centres, said[self._lines].tolist(), self._truth, strict=True):
+            colour = self._colour(code)
+            is_right = code == true_code
+            pen = Pen(colour, 0.8) if is_right else Pen(INK, 1.6)
+            shapes.append(Block(x - _COLUMN / 2 + 2, 3, _COLUMN - 4, 16, tint(colour, 0.45), pen, 3))
+            if not is_right:
+                shapes.append(Label(x, 14.8, "✗", 11, INK))
+        return self._band(name, 22, shapes)
+
+    def _texts(self, words: Sequence[object], y: float, size: float) -> list[Shape]:
+        room = _COLUMN / size - 0.1  # in ems
+        return [
+            Label(x, y, fitted(word, room), size, INK) for x, word in zip(self._centres, words, strict=True)
+        ]
+
+    def _band(self, name: object, height: float, shapes: Sequence[Shape]) -> Drawing:
+        name_lines = fitted(name, _MARGIN / SMALL - 0.3, 2).split("\n")
+        first_baseline = height / 2 + SMALL * (0.35 - 0.6 * (len(name_lines) - 1))  # which centres them
+        labels = []
+        for number, text in enumerate(name_lines):
+            labels.append(Label(0, first_baseline + 1.2 * SMALL * number, text, SMALL, MUTED, flush=True))
+        return Drawing(_MARGIN + _COLUMN * len(self._lines), height, (*labels, *shapes))
 
 
 def draw_weights(model: AdaBoost, tree: int) -> Picture:
@@ -62,46 +123,6 @@ def draw_weights(model: AdaBoost, tree: int) -> Picture:
     table = training.table
     this = model.rounds[tree]
     lines = _lines_to_show(model)
-    colour = colours_of(model.schema.target)
-    truth = table.outcome.cells[lines]
-    every = [each for one in model.rounds for each in (one.weights, one.new_weights) if each is not None]
-    heaviest = max(_weights_of(each, lines).max() for each in every)
-    centres = [_MARGIN + _COLUMN * (place + 0.5) for place in range(len(lines))]
-
-    def band(name: object, height: float, shapes: Sequence[Shape]) -> Drawing:
-        words = fitted(name, _MARGIN / SMALL - 0.3, 2).split("\n")
-        top = height / 2 + SMALL * (0.35 - 0.6 * (len(words) - 1))
-        names = [
-            Label(0, top + 1.2 * SMALL * n, word, SMALL, MUTED, flush=True) for n, word in enumerate(words)
-        ]
-        return Drawing(_MARGIN + _COLUMN * len(lines), height, (*names, *shapes))
-
-    def texts(words: Sequence[object], y: float, size: float) -> list[Shape]:
-        return [
-            Label(x, y, fitted(word, _COLUMN / size - 0.1), size, INK)
-            for x, word in zip(centres, words, strict=True)
-        ]
-
-    def dots(name: object, weights: Weights) -> Drawing:
-        radii = np.maximum((_COLUMN - 1) / 2 * np.sqrt(_weights_of(weights, lines) / heaviest), 1).tolist()
-        shapes = [
-            dot(x, _COLUMN / 2, r, colour(code))
-            for x, r, code in zip(centres, radii, truth.tolist(), strict=True)
-        ]
-        exact = [number_text(weight_of_line(weights, line)) for line in lines.tolist()]
-        decimals = [f"{each:.3f}" for each in _weights_of(weights, lines)]
-        fits = all(ems(each) * 8 < _COLUMN - 1 for each in exact)
-        return band(name, _COLUMN + 12, [*shapes, *texts(exact if fits else decimals, _COLUMN + 9, 8)])
-
-    def answers(name: object, said: Floats) -> Drawing:
-        shapes: list[Shape] = []
-        for x, code, right in zip(centres, said[lines].tolist(), said[lines] == truth, strict=True):
-            pen = Pen(colour(code), 0.8) if right else Pen(INK, 1.6)
-            shapes.append(Block(x - _COLUMN / 2 + 2, 3, _COLUMN - 4, 16, tint(colour(code), 0.45), pen, 3))
-            if not right:
-                shapes.append(Label(x, 14.8, "✗", 11, INK))
-        return band(name, 22, shapes)
-
     heading: object
     if len(table.columns) == 1:
         heading = table.columns[0].name
@@ -110,14 +131,17 @@ def draw_weights(model: AdaBoost, tree: int) -> Picture:
         heading = say("figures.row")
         names = list(table.labels[lines])
     so_far = model.first(tree + 1)
+    vote = so_far.decided(so_far.totals(training.matrix.cells))
+
+    band = _Bands(model, lines)
     bands = [
-        band(heading, 14, texts(names, 10, SMALL)),
-        dots(say("figures.weight"), this.weights),
-        answers(say("figures.tree_says", number=tree + 1), this.said),
+        band.headings(heading, names),
+        band.weights(say("figures.weight"), this.weights),
+        band.answers(say("figures.tree_says", number=tree + 1), this.said),
     ]
     if this.new_weights is not None:
-        bands.append(dots(say("figures.new_weight"), this.new_weights))
-    bands.append(answers(say("figures.vote_so_far"), so_far.decided(so_far.totals(training.matrix.cells))))
+        bands.append(band.weights(say("figures.new_weight"), this.new_weights))
+    bands.append(band.answers(say("figures.vote_so_far"), vote))
     key = colour_key(table, bands[0].width)
     missed = [name for name, wrong in zip(names, this.wrong[lines], strict=True) if wrong]
     words = say(
@@ -138,24 +162,33 @@ def rows_backdrop(
 
     def chart() -> Picture:
         figure = new_figure(width, 3 if residual is None else 4.2, layout="none")
-        lowest = ax = quiet(framed_axes(figure, up), x if residual is None else "", table.target)
+        ax = quiet(framed_axes(figure, up), "", table.target)
         draw_dots(ax, across.spread(), up.spread(SPREAD_UP), table, regression)
         up.label(ax.yaxis, 7)
         ax.set(xlim=across.limits, ylim=up.limits)
-        if residual is not None:
-            left, bottom, wide, high = ax.get_position().bounds
-            ax.set(position=(left, bottom + 0.42 * high, wide, 0.58 * high), xticks=[])
-            lowest = quiet(figure.add_axes((left, bottom, wide, 0.36 * high)), x, say("ensemble.residual"))
-            lowest.set(xlim=across.limits, ylim=(-1.08 * (residual or 1), 1.08 * (residual or 1)))
-            lowest.axhline(0, color=LINE, lw=0.8)
+        lowest = ax if residual is None else _residual_axes(figure, ax, residual)
+        label_x(lowest, x)
         across.label(lowest.xaxis, 5.7 * width - 2)
         return finished(figure, "")
 
     return Backdrop(chart)
 
 
+def _residual_axes(figure: Figure, above: Axes, largest: float) -> Axes:
+    """Empty axes about 0, in room that is taken from the bottom of those `above`."""
+    left, bottom, width, height = above.get_position().bounds
+    above.set(position=(left, bottom + 0.42 * height, width, 0.58 * height), xticks=[])
+    ax = quiet(figure.add_axes((left, bottom, width, 0.36 * height)), "", say("ensemble.residual"))
+    reach = 1.08 * (largest or 1)
+    ax.set(xlim=above.get_xlim(), ylim=(-reach, reach))
+    ax.axhline(0, color=LINE, lw=0.8)
+    return ax
+
+
 def _inside(backdrop: Backdrop, x: Floats, y: Floats, axes: int) -> list[tuple[float, float]]:
-    return backdrop.points(x, np.clip(y, *backdrop.chart.figure.axes[axes].get_ylim()), axes)
+    """Where these values are on the page. Those above or below the axes are drawn at their edge."""
+    low, high = backdrop.chart.figure.axes[axes].get_ylim()
+    return backdrop.points(x, np.clip(y, low, high), axes)
 
 
 def steps_on(backdrop: Backdrop, edges: Floats, heights: Floats, *, faint: bool = False) -> Shape:
