@@ -312,3 +312,11 @@ def test_a_long_preamble_may_be_skipped(rows):
 def test_a_long_table_with_blank_lines_is_one_table():
     table = made_up(["aa", "bb", "y"], 2500, ",", numeric=False)
     assert cells(dt.load("\n\n".join(table))) == cells(dt.load("\n".join(table)))
+
+
+@pytest.mark.parametrize("rows", [20, 400, 2500])
+@pytest.mark.parametrize("numeric", [False, True])
+def test_a_caption_may_stand_below_a_table_of_any_length(rows, numeric):
+    table = made_up(["aa", "bb", "y"], rows, ",", numeric=numeric)
+    captioned = [*table, "Table 1: Buyers, by city"]
+    assert cells(dt.load("\n".join(captioned))) == cells(dt.load("\n".join(table)))

@@ -29,6 +29,7 @@ from .header import (
     SURE,
     all_numbers,
     find_header,
+    is_caption,
     is_plainly_header,
     is_sideways,
     odds_of_data,
@@ -279,8 +280,10 @@ def _holds_data(table: RawTable, names: Sequence[Name], widths: NDArray[np.intp]
 
 def _start_of_footnotes(table: RawTable, filled: NDArray[np.int16], widths: NDArray[np.intp]) -> int:
     """Below the table, a footnote is a lone cell, or follows a blank row and the likes of "Source:"."""
-    below_last_full_row = len(filled) - int(np.argmax(filled[::-1] > 1))
-    end = min(below_last_full_row, _start_of_labelled_note(table, filled))
+    end = len(filled) - int(np.argmax(filled[::-1] > 1))  # just below the last row of several cells
+    note = _start_of_labelled_note(table, filled)
+    if note < end:
+        return note
     is_blank_or_lone = (filled[end:] == 0) | (widths[end:] == 1)
     if not is_blank_or_lone.any():
         return len(filled)
@@ -288,12 +291,17 @@ def _start_of_footnotes(table: RawTable, filled: NDArray[np.int16], widths: NDAr
 
 
 def _start_of_labelled_note(table: RawTable, filled: NDArray[np.int16]) -> int:
-    """The blank row above a labelled note near the end, or else the number of rows."""
+    """Where a labelled note or a caption near the end starts, or else the number of rows."""
     for position in range(max(2, len(filled) - _MOST_NOTES), len(filled)):
-        if filled[position] and not filled[position - 1] and filled[:position].any():
-            first = next(column for column in table.columns if column.known()[position])
-            if first.kind != "numeric" and _NOTE.match(str(first.values[first.cells[position]])):
-                return position - 1
+        if not filled[position] or not filled[:position].any():
+            continue
+        cells = [column.value_at(position) for column in table.columns]
+        words = [str(cell) for cell in cells if cell is not None]
+        if not filled[position - 1] and _NOTE.match(words[0]):
+            return position - 1
+        is_short = filled[position] < filled[:position].max()
+        if is_short and not filled[position + 1 :].any() and is_caption(" ".join(words)):
+            return position
     return len(filled)
 
 

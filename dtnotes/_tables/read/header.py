@@ -82,6 +82,12 @@ def all_numbers(cells: Sequence[str]) -> bool:
     return all(quantity(cell) is not None or quantity(cell, ",") is not None for cell in cells)
 
 
+def is_caption(line: str) -> bool:
+    """Whether a line is a caption by its own look, with a stop after its number."""
+    match = _CAPTION.match(line)
+    return match is not None and match["stop"] is not None
+
+
 def captions(rows: Sequence[Sequence[str]]) -> list[int]:
     """The positions of the rows that read like "Table 1: Training data"."""
     sizes = Counter(map(reach, rows))
