@@ -54,18 +54,32 @@ class Schema:
         return [self.features[feature].values[code] for code in codes]
 
     def among(self, feature: int, codes: Sequence[int]) -> object:
-        """Such as "age = young" or "age ∈ {young, old}"."""
+        """Such as "age = young", "age ∈ {young, old}" or "age ≠ old"."""
+        all_but = self._all_but(feature, codes)
+        if all_but is not None:
+            return Joined([self.name(feature), all_but], " ")
         values = self.values(feature, codes)
         if len(values) == 1:
             return Joined([self.name(feature), " = ", values[0]])
         return Joined([self.name(feature), " ∈ {", values, "}"])
+
+    def _all_but(self, feature: int, codes: Sequence[int]) -> object:
+        """Such as "≠ old", if the codes take in the values that a tree with no table leaves unnamed."""
+        if not self.from_tree or ANY_OTHER not in self.values(feature, codes):
+            return None
+        left_out = [value for code, value in enumerate(self.features[feature].values) if code not in codes]
+        if len(left_out) == 1:
+            return Joined(["≠ ", left_out[0]])
+        return Joined(["∉ {", left_out, "}"])
 
     def edge(self, nodes: Nodes, child: int) -> object:
         """What is written on the branch that leads to a node."""
         parent, branch = branch_of(nodes, child)
         if nodes.questions.is_numeric(parent):
             return sides(nodes.questions.threshold[parent])[branch]
-        return self.values(nodes.questions.feature[parent], nodes.questions.codes(parent, branch))
+        feature = nodes.questions.feature[parent]
+        codes = nodes.questions.codes(parent, branch)
+        return self._all_but(feature, codes) or self.values(feature, codes)
 
     def condition(self, nodes: Nodes, child: int) -> object:
         parent, branch = branch_of(nodes, child)

@@ -178,3 +178,13 @@ def test_trees_that_read_a_value_differently_vote_on_it_together():
     as_one = {"x": {"tea or coffee": FEW_A, "tea": MANY_B, "water": MANY_B}}
     ensemble = dt.given_ensemble([as_group, as_group, as_one])
     assert ensemble.predict({"x": "tea or coffee"}).item() == "A"
+
+
+def test_the_branch_for_all_other_values_is_printed_as_it_is_typed():
+    outline = "x = a → A\nx ≠ a\n    x ∈ {b, c} → B\n    x ∉ {b, c} → C"
+    tree = dt.given_tree(outline)
+    assert [line.strip("│| ") for line in str(tree).splitlines()] == list(
+        map(str.strip, outline.splitlines())
+    )
+    assert "…" not in str(tree.rules()) + str(tree.why({"x": "d"})) + str(tree.explain())
+    assert dt.given_tree(str(tree)).predict([{"x": value} for value in "abcd"]).tolist() == list("ABBC")
