@@ -94,9 +94,12 @@ def finished(figure: Figure, description: object) -> Picture:
 
 
 def cuts_on(feature: int, trees: Sequence[Nodes]) -> Floats:
-    """The cut of every node that tests a numeric feature."""
-    by_tree = [nodes.questions.cut[nodes.questions.feature == feature] for nodes in trees]
-    return np.concatenate([[], *by_tree])  # AdaBoost may have no tree
+    """The cut of every node that tests a numeric feature. LEAF, for a feature that they lack, has none."""
+    cuts = [np.empty(0)]  # AdaBoost may have no tree
+    for nodes in trees:
+        tests_it = ~nodes.is_leaf & (nodes.questions.feature == feature)
+        cuts.append(nodes.questions.cut[tests_it])
+    return np.concatenate(cuts)
 
 
 @dataclass(frozen=True, eq=False)

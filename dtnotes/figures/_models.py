@@ -35,7 +35,9 @@ from dtnotes._render.pictures.palette import INK, MUTED, NEUTRAL, PAPER, colours
 from dtnotes._render.pictures.shapes import POINTS_PER_INCH, Drawing, column, lettering, padded
 from dtnotes._render.plotting.charts import new_figure
 from dtnotes._render.sketch import Sketch
-from dtnotes._tables import Column, Name, Table, TableError
+from dtnotes._tables import UNSEEN, Column, Name, Table, TableError
+from dtnotes._tables.column import recode
+from dtnotes._tables.matching import match_column, positions_in
 
 from ._axes import (
     SPREAD_UP,
@@ -143,6 +145,39 @@ def _tested_features(model: TreeModel | EnsembleModel) -> set[int]:
     return by_node - {LEAF}
 
 
+def _in_codes_of(schema: Schema, table: Table, features: Sequence[Name]) -> Table:
+    """The table with its classes, and the values of these features, numbered as a model numbers them.
+
+    Rows that were loaded apart from the model's own may lack some of them, or have them in another order.
+    """
+    known = {column.name: column for column in schema.features}
+    columns = list(table.columns)
+    for position in map(table.position, features):
+        own = columns[position]
+        model_column = known.get(own.name)
+        if model_column is None or model_column.kind == "numeric" or model_column.values == own.values:
+            continue
+        codes = match_column(model_column, own, table.labels)
+        if not (codes == UNSEEN).any():  # otherwise `answers_of` refuses to draw it
+            columns[position] = replace(model_column, cells=codes)
+
+    outcome = table.outcome
+    if schema.classes and schema.classes != outcome.values:
+        outcome = _with_classes_of(schema.target, outcome)
+    return replace(table, columns=tuple(columns), outcome=outcome)
+
+
+def _with_classes_of(target: Column, outcome: Column) -> Column:
+    """The outcome in the codes of a model's target. Classes that the model lacks come after its own."""
+    classes = list(target.values)
+    codes = positions_in(target, outcome.values)
+    for position, name in enumerate(outcome.values):
+        if codes[position] < 0:
+            codes[position] = len(classes)
+            classes.append(name)
+    return Column(outcome.name, target.kind, recode(outcome.cells, codes), tuple(classes))
+
+
 def answers_of(model: TreeModel | EnsembleModel, table: Table, features: Sequence[Name]) -> Answers:
     """It raises TableError if the model tests any other feature than these."""
     trees = _trees_of(model)
@@ -180,6 +215,14 @@ def answers_of(model: TreeModel | EnsembleModel, table: Table, features: Sequenc
 
 def _model(tree: Tree | Ensemble) -> TreeModel | EnsembleModel:
     return cast("TreeModel | EnsembleModel", model_of(tree))
+
+
+def _model_for(tree: Tree | Ensemble, data: Dataset | pd.DataFrame) -> TreeModel | EnsembleModel:
+    """A tree that was given with no table learns its features' kinds, and its task, from this one."""
+    model = _model(tree)
+    if model.schema.from_tree and isinstance(model, TreeModel):
+        return model_of(given_tree(tree, data))
+    return model
 
 
 def _borders(x: Floats, y: Floats, region: Floats) -> Floats:
@@ -277,12 +320,18 @@ def _map(figure: Figure, schema: Schema, answers: Answers, key_height: float) ->
 
 def draw_regions(model: TreeModel | EnsembleModel, table: Table, x: Name, y: Name, width: float) -> Picture:
     """What `regions` draws, so many inches wide."""
+    table = _in_codes_of(model.schema, table, [x, y])
     answers = answers_of(model, table, [x, y])
     regression = not model.schema.classes
     across, up = answers.scales
     figure = new_figure(width, 3.9, layout="none")
-    key_height = _shade_key(figure, model.schema, answers) if regression else class_key(figure, table.outcome)
-    ax = _map(figure, model.schema, answers, key_height)
+    if regression:
+        schema = model.schema
+        key_height = _shade_key(figure, schema, answers)
+    else:
+        schema = replace(model.schema, target=table.outcome)  # so that regions and dots share their colours
+        key_height = class_key(figure, table.outcome)
+    ax = _map(figure, schema, answers, key_height)
     draw_dots(ax, across.spread(), up.spread(SPREAD_UP), table, regression)
     if regression and isinstance(model, TreeModel):
         _name_regions(ax, model, answers)
@@ -387,13 +436,12 @@ def regions(
         x = next(spare, "")
     if y == "":
         y = next(spare, "")
-    if model.schema.from_tree and isinstance(model, TreeModel):
-        model = model_of(given_tree(tree, data))  # in the table's own codes
-    return draw_regions(model, table, x, y, 5.6)
+    return draw_regions(_model_for(tree, data), table, x, y, 5.6)
 
 
 def draw_steps(model: TreeModel | EnsembleModel, table: Table, x: Name, width: float) -> Picture:
     """What `step_function` draws, so many inches wide."""
+    table = _in_codes_of(model.schema, table, [x])
     answers = answers_of(model, table, [x])
     regression = not model.schema.classes
     [across] = answers.scales
@@ -427,4 +475,4 @@ def step_function(tree: Tree | Ensemble, data: Dataset | pd.DataFrame, x: Name) 
     >>> step_function(dt.cart(points, max_depth=2), points, "x")
     y against x, with the prediction of a tree with 4 leaves as flat steps.
     """
-    return draw_steps(_model(tree), table_of(data), x, 5.6)
+    return draw_steps(_model_for(tree, data), table_of(data), x, 5.6)

@@ -112,6 +112,57 @@ def test_boosted_steps_and_trees_are_li_hangs():
     assert {"tree 1, weight 0.424", "≤ 8.5", "6 of 8 trees."} <= texts
 
 
+def letters(classes, start=1):
+    """Rows at x = start, start + 1 and so on, with these classes."""
+    x = np.arange(start, start + len(classes)) + 0.0
+    frame = pd.DataFrame({"x": x, "z": x % 2 + 0.5, "y": list(classes)})
+    return dt.load(frame, target="y", index=False, numeric=["x", "z"])
+
+
+def lanes_of_steps(picture):
+    """The class in whose lane each step is drawn."""
+    ax = picture.figure.axes[0]
+    lanes = [label.get_text() for label in ax.get_yticklabels()]
+    return [lanes[int(height)] for height in ax.patches[0].get_data().values]
+
+
+B_THEN_C = {"x": {"<= 4.5": "b", "> 4.5": "c"}}
+MODELS_OF_B_THEN_C = {
+    "grown with another class": lambda: dt.cart(letters("aabbcc")),
+    "boosted with another class": lambda: dt.adaboost(letters("aabbcc"), max_depth=2),
+    "grown without a class": lambda: dt.cart(letters("bbcc", start=3)),
+    "grown in another order": lambda: dt.cart(dt.load(letters("bbcc", start=3), ordered={"y": ["c", "b"]})),
+    "given": lambda: dt.given_tree(B_THEN_C),
+    "given ensemble": lambda: dt.given_ensemble([B_THEN_C]),
+}
+
+
+@pytest.mark.parametrize("classes", ["bbcc", "bbccA"])
+@pytest.mark.parametrize("name", MODELS_OF_B_THEN_C)
+def test_a_model_is_drawn_in_the_classes_of_rows_that_were_loaded_apart(name, classes):
+    model = MODELS_OF_B_THEN_C[name]()
+    rows = letters(classes, start=3)
+    assert lanes_of_steps(dt.figures.step_function(model, rows, "x")) == ["b", "c"]
+
+    mesh, *dots = dt.figures.regions(model, rows, "x", "z").figure.axes[0].collections
+    colour_at = {x: to_hex(each.get_facecolor()[0]) for each in dots for x, _ in each.get_offsets()}
+    fills = list(map(to_hex, mesh.get_array().reshape(-1, 3)))
+    assert fills == [tint(colour_at[4], 0.25), tint(colour_at[5], 0.25)]
+    assert len(set(colour_at.values())) == len(set(classes))
+
+
+def test_steps_are_drawn_over_rows_that_lack_a_category_and_refused_over_a_new_one():
+    def skies(values, classes):
+        return dt.load(pd.DataFrame({"sky": values, "y": list(classes)}), target="y", index=False)
+
+    tree = dt.id3(skies(["fog", "rain", "sun"], "aba"))
+    picture = dt.figures.step_function(tree, skies(["sun", "rain"], "ab"), "sky")
+    assert [label.get_text() for label in picture.figure.axes[0].get_xticklabels()] == ["fog", "rain", "sun"]
+    assert lanes_of_steps(picture) == ["a", "b", "a"]
+    with pytest.raises(dt.TableError, match="same table"):
+        dt.figures.step_function(tree, skies(["sun", "snow"], "ab"), "sky")
+
+
 def test_the_key_calls_a_leaf_a_mean_only_if_it_is_one():
     doses = dt.load("dosage")
     trees = [dt.cart(doses, criterion="squared_error"), dt.xgboost(doses, rounds=1).trees[0]]
