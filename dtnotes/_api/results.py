@@ -276,7 +276,7 @@ class Calculation(Working):
             if self._value is None:
                 return str(say("working.undefined"))
             return figure_text(self._value, digits_for(self._value))
-        fixed_point = re.search(r"(?:^|\.)(\d+)f$", spec)  # as in ".3f"
+        fixed_point = re.search(r"\.(\d+)f$", spec)  # as in "8.3f"
         if fixed_point:
             return format(rounded(self._number, int(fixed_point[1])), spec)
         return format(float(self), spec)

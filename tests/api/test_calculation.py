@@ -18,6 +18,11 @@ from tests.reading import check_lines, prose
 H = math.log2(3) - 2 / 3
 
 
+@pytest.mark.parametrize("spec", ["1f", "12f", "012f", ">3f", ".>12f", "12.4f", "f"])
+def test_a_width_is_not_taken_for_a_number_of_decimals(spec):
+    assert format(dt.entropy([6, 3]), spec) == format(H, spec)
+
+
 def test_it_converts_and_formats_as_a_float_does():
     number = dt.entropy([6, 3])
     assert float(number) == pytest.approx(H, rel=1e-15)
