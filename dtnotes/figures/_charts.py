@@ -41,6 +41,11 @@ _MOST_TICKS = 14
 _MOST_BARS = 30
 
 
+def _as_float(cell: Any) -> float:
+    """A cell may be a Calculation, or a gap."""
+    return math.nan if pd.isna(cell) else float(cell)
+
+
 def _frame(numbers: Numbers, name: object) -> pd.DataFrame:
     """One column for each series."""
     if isinstance(numbers, Mapping):
@@ -50,7 +55,7 @@ def _frame(numbers: Numbers, name: object) -> pd.DataFrame:
             numbers = pd.Series(numbers, dtype=object)
     if isinstance(numbers, pd.Series):
         numbers = numbers.to_frame(str(name or numbers.name or say("figures.value")))
-    frame = numbers.map(float)  # a cell may be a Calculation
+    frame = numbers.map(_as_float)
     frame = frame.replace([np.inf, -np.inf], np.nan)
     frame = frame.dropna(axis="columns", how="all")
     if frame.empty:

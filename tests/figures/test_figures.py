@@ -163,6 +163,11 @@ def test_steps_are_drawn_over_rows_that_lack_a_category_and_refused_over_a_new_o
         dt.figures.step_function(tree, skies(["sun", "snow"], "ab"), "sky")
 
 
+def test_none_in_a_dict_is_a_gap_in_a_chart():
+    (line,) = dt.figures.curves({1: dt.gini([1, 1]), 2: None, 3: 4}).figure.axes[0].lines
+    assert line.get_xydata().tolist() == [[1, 0.5], [3, 4]]
+
+
 def test_the_key_calls_a_leaf_a_mean_only_if_it_is_one():
     doses = dt.load("dosage")
     trees = [dt.cart(doses, criterion="squared_error"), dt.xgboost(doses, rounds=1).trees[0]]
