@@ -91,6 +91,7 @@ def test_names():
 def test_more_rows_take_the_layout_of_the_first():
     assert len(load_like(dt.load(WORDS), "fog,calm,no\n")) == 1
     assert len(load_like(dt.load("sky,n,y\nsun,2,a\n", count="n"), "sky,n,y\nsun,7,a\n")) == 7
+    assert len(load_like(dt.load("sky,yes,no\nsun,2,1\nrain,0,3\n"), "sky,yes,no\nsun,4,5\n")) == 9
 
 
 def test_errors_in_a_table_on_its_side_name_the_line():
