@@ -42,7 +42,9 @@ SOLVED = """async fragment => {
     if (!named("solution")) return {message: panel.textContent};
     named("make-file").click();
     await idle();
-    return {text: named("solution").textContent, file: named("link").firstChild.href};
+    const solution = named("solution").cloneNode(true);
+    solution.querySelector("nav")?.remove();
+    return {text: solution.textContent, file: named("link").firstChild.href};
 }"""
 
 
@@ -82,8 +84,11 @@ def compare_with_the_command(page, table, flags, file):
     written = file.read_text(encoding="utf-8")
     assert "file" in shown, (arguments, shown)
     assert base64.b64decode(shown["file"].partition(",")[2]).decode() == written, arguments
+    # The page has the same sections, with the answers first.
+    top, *sections = re.split("(?=<h2)", written.partition("<body>")[2])
+    sections.sort(key=lambda section: not re.match('<h2 id="(tree|questions)"', section))
     # Where the file names a flag, the page names its control.
-    pieces = re.split("<code>--[^<]*</code>", written.partition("<body>")[2])
+    pieces = re.split("<code>--[^<]*</code>", "".join([top.partition("<nav>")[0], *sections]))
     texts = [words_of(html.unescape(re.sub("<[^>]*>", "", piece))) for piece in pieces]
     assert re.fullmatch(".{1,60}?".join(map(re.escape, texts)), words_of(shown["text"])), arguments
     return True

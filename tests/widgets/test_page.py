@@ -54,6 +54,23 @@ def test_a_link_opens_solved_and_the_page_writes_one_that_opens_the_same(fragmen
     assert note(Homework(fragment.partition("&")[0]), "solution") != note(first, "solution")
 
 
+def test_the_tree_and_the_predictions_come_before_the_working():
+    solution = note(Homework(urlencode({"table": WALKS + "fog,calm,?\n"})), "solution")
+    assert re.findall('<h2 id="(.*?)"', solution) == ["tree", "questions", "table", "growing", "rules"]
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "said"), [("vote", "needs no table"), ("given_ensemble", "If the question has a table")]
+)
+def test_a_question_with_no_table_says_so_and_has_no_controls_for_one(algorithm, said):
+    panel = Homework(f"algorithm={algorithm}")
+    elements = panel.screen.elements()
+    assert (elements["table"].text, said in elements["table"].placeholder) == ("", True)
+    assert "target" not in elements
+    panel.use("table", WALKS)
+    assert ("target" in panel.screen.elements()) == (algorithm == "given_ensemble")
+
+
 def test_what_a_link_gets_wrong_is_named_as_text():
     said = note(Homework("table=loan&algorithm=c46&trees=3&%3Cb%3E=1"), "messages")
     assert [each for each in ("algorithm=c46", "--trees", "&lt;b&gt;=1") if each not in said] == []

@@ -1,6 +1,8 @@
 """The solver as a page: opened from a link, with the whole solution or a check of one's own work."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import TypeGuard
 
 from dtnotes._messages import InputError, Reader, message_of, plain, say
 from dtnotes._panels.elements import Element, Group, Menu, Note, Tick
@@ -9,7 +11,7 @@ from dtnotes._panels.solver.settings import SolverSettings
 from dtnotes._panels.solver.words import control_for, notice_html
 from dtnotes._panels.view import View
 from dtnotes._render.html import HtmlWriter
-from dtnotes._render.pages import html_body
+from dtnotes._render.pages import Part, html_body
 from dtnotes._solution import PARAMETERS, Solution, Tables, tables_for
 from dtnotes._solution.contents import is_short
 from dtnotes._solution.formats import parts
@@ -20,16 +22,36 @@ from .address import EMPTY, SolverLink, check_size, fragment_of, left_out, pairs
 from .limited import LimitedSolver
 from .own_answer import OwnAnswer
 
+_ANSWERS = ("tree", "questions")  # the sections that a reader comes for
+
+
+def _is_section_heading(part: Part) -> TypeGuard[Heading]:
+    return isinstance(part, Heading) and bool(part.anchor) and not part.level
+
+
+def _answers_first(every: Sequence[Part]) -> list[Part]:
+    """On a screen, the tree and the predictions would otherwise lie many pages down."""
+    answers: list[Part] = []
+    rest: list[Part] = []
+    section = rest
+    for part in every:
+        if _is_section_heading(part):
+            section = answers if part.anchor in _ANSWERS else rest
+        section.append(part)
+    return answers + rest
+
 
 def solution_html(solution: Solution, full: bool) -> str:
-    """What `dtnotes solve` writes, with its advice naming the page's controls."""
+    """What `dtnotes solve` writes, with the answers first, and its advice naming the page's controls."""
     inline = HtmlWriter().inline
-    every = parts(solution, full, Reader(control_for, say("page.ask_for_all")))
-    sections = [part for part in every if isinstance(part, Heading) and part.anchor and not part.level]
-    links = " ".join(f'<a href="#{section.anchor}">{inline(section.text)}</a>' for section in sections)
-    title = f'<p class="solution-title">{inline(solution.title)}</p>'
+    every = _answers_first(parts(solution, full, Reader(control_for, say("page.ask_for_all"))))
+    top = f'<p class="solution-title">{inline(solution.title)}</p>'
+    sections = [part for part in every if _is_section_heading(part)]
+    if len(sections) > 1:
+        links = " ".join(f'<a href="#{section.anchor}">{inline(section.text)}</a>' for section in sections)
+        top += f"\n<nav>{links}</nav>"
     body = html_body(every).replace('<div class="tree">', '<div class="tree sideways">')
-    return f'<div class="solution">{title}\n<nav>{links}</nav>\n\n{body}</div>'
+    return f'<div class="solution">{top}\n\n{body}</div>'
 
 
 class Homework(LimitedSolver):

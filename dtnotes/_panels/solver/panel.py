@@ -65,8 +65,11 @@ class Solver(Panel):
         if source is None:
             source = plain(say("solver.example"))
         self._source = source
-        self._text = source if _is_text(source) else ""
-        self._pasted = Pasted.of(self._text) if self._text.strip() else None
+        self._text = ""
+        self._pasted: Pasted | None = None
+        if _is_text(source) and source.strip():
+            self._text = source
+            self._pasted = Pasted.of(source)
         self._settings = settings or SolverSettings()
         self._form = Form(self._settings, self._solve)
         self._last_columns: list[Name] = []  # of the last reading that gave any
@@ -182,14 +185,16 @@ class Solver(Panel):
     def _press_solve(self) -> None:
         """A click anywhere sends what was typed in the small boxes, so the button need do nothing more."""
 
+    def _is_empty(self) -> bool:
+        return _is_text(self._source) and not self._source.strip()
+
     def _read(self) -> Tables:
         """Whether or not the table can be read, the controls then suit it."""
         form, outcome = self._form, self._outcome
         form.columns = []
         form.usual_target = None
         algorithm = ALGORITHMS[form.algorithm]
-        is_empty = _is_text(self._source) and not self._source.strip()
-        if is_empty and "data" not in algorithm.needs:
+        if self._is_empty() and "data" not in algorithm.needs:
             return tables_for(None, {})
         if "data" not in algorithm.takes:
             outcome.messages.append(say("solver.no_table_needed"))
@@ -276,15 +281,10 @@ class Solver(Panel):
             outcome.link = link_html(outcome.solution, self._suffix, self._is_in_full(outcome.solution))
 
     def draw(self) -> Screen:
-        target, *reading, test_rows = self._form.elements("reading")
-        # A box to tick, since an accordion cannot be opened from the keyboard.
-        unfold = Tick("unfold", plain(say("solver.more")), self._is_unfolded, self._unfold)
-        edit = Button("edit", plain(say("solver.edit")), self._edit_as_read)
         above = [
             self._box_and_messages(),
             self._sources(),
-            Group("roles", [target, test_rows, unfold, edit]),
-            Group("reading", reading if self._is_unfolded else [], "folded"),
+            *self._reading_controls(),
             self._in_force(),
             Group("growing", self._form.elements("growing")),
             Group("pruning", self._form.elements("pruning")),
@@ -292,17 +292,47 @@ class Solver(Panel):
         ]
         return Screen(above, self._outcome.view)
 
+    def _reading_controls(self) -> list[Group]:
+        """How the table is read. A question that goes without a table has none of these."""
+        roles: list[Element] = []
+        folded: list[Element] = []
+        if not self._goes_without_a_table():
+            target, *others, test_rows = self._form.elements("reading")
+            # A box to tick, since an accordion cannot be opened from the keyboard.
+            unfold = Tick("unfold", plain(say("solver.more")), self._is_unfolded, self._unfold)
+            edit = Button("edit", plain(say("solver.edit")), self._edit_as_read)
+            roles = [target, test_rows, unfold, edit]
+            if self._is_unfolded:
+                folded = others
+        return [Group("roles", roles), Group("reading", folded, "folded")]
+
+    def _goes_without_a_table(self) -> bool:
+        algorithm = ALGORITHMS[self._form.algorithm]
+        if "data" not in algorithm.takes:
+            return True
+        has_rows = not self._is_empty() or "validation" in self._settings.values
+        return "data" not in algorithm.needs and not has_rows
+
+    def _placeholder(self) -> object:
+        algorithm = ALGORITHMS[self._form.algorithm]
+        if "data" not in algorithm.takes:
+            return say("solver.table_unused")
+        if isinstance(self._source, Upload):
+            return say("solver.uploaded", name=self._source.name)
+        if self._goes_without_a_table():
+            return say("solver.table_optional")
+        return say("solver.paste")
+
     def _box_and_messages(self) -> Group:
         """Beside the table, messages are in sight and move no control as they come and go."""
-        if isinstance(self._source, Upload):
-            placeholder = say("solver.uploaded", name=self._source.name)
-        else:
-            placeholder = say("solver.paste")
+        placeholder = plain(self._placeholder())
         # It is live. Otherwise the link could still be clicked for the table before.
-        box = TextBox("table", "", self._text, self._paste, plain(placeholder), "full", lines=7, is_live=True)
+        box = TextBox("table", "", self._text, self._paste, placeholder, "full", lines=7, is_live=True)
 
         outcome = self._outcome
-        messages = outcome.messages if outcome.refusal is None else [outcome.refusal, *outcome.messages]
+        messages = list(outcome.messages)
+        if outcome.refusal is not None:
+            messages.insert(0, outcome.refusal)
         aside: list[Element] = []
         if messages:
             aside.append(Note("messages", "".join(dict.fromkeys(map(notice_html, messages)))))
