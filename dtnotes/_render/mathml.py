@@ -4,6 +4,7 @@ A browser never breaks a line inside one `<math>` element. So a formula is cut b
 several, which wrap as words do, and its result stays in view on a phone.
 """
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
@@ -12,7 +13,7 @@ from latex2mathml.converter import convert
 from dtnotes._working.steps import Equation
 
 from .alignment import TEX_INDENT, unbroken_rows
-from .tex import aligned_cells, at_signs, starts_with_relation, with_plain_brackets
+from .tex import aligned_cells, at_signs, ems, starts_with_relation, with_plain_brackets
 
 _ALIGNED = (
     "display:grid;grid-template-columns:max-content 1fr;align-items:baseline;"
@@ -25,6 +26,22 @@ _TALL = "line-height:2.9"
 # Signs, as latex2mathml writes them.
 _EQUALS, _APPROX, _BRACKET = "&#x0003D;", "&#x02248;", "&#x00028;"
 _MINUS, _SLASH, _BAR = "&#x02212;", "&#x0002F;", "&#x0007C;"
+
+_FUNCTION = "<mi>(?:ln|exp|sin)</mi>"
+_THIN_SPACE = '<mspace width="0.17em"></mspace>'
+_SHORTEST_START = 2.5  # ems; any less of a formula is not left by itself at the end of a line
+
+
+def _with_spaced_functions(mathml: str) -> str:
+    """A browser sets "ln x" as one word."""
+    mathml = re.sub(f"(</(?:mi|mn|msub|mfrac)>)({_FUNCTION})", rf"\1{_THIN_SPACE}\2", mathml)
+    return re.sub(f"({_FUNCTION})(?=<(?:mi|mn|msub|mfrac)>)", rf"\1{_THIN_SPACE}", mathml)
+
+
+def _with_clear_accents(mathml: str) -> str:
+    """As latex2mathml writes them, a bar shrinks to a dot, and a hat touches its letter."""
+    mathml = mathml.replace('<mo stretchy="true">&#x000AF;</mo>', '<mo stretchy="false">&#x02013;</mo>')
+    return mathml.replace("<mo>&#x0005E;</mo></mover>", '<mo stretchy="false">&#x002C6;</mo></mover>')
 
 
 def _spaced_as_in_tex(mathml: str) -> str:
@@ -40,7 +57,8 @@ def _spaced_as_in_tex(mathml: str) -> str:
 def _element(tex: str, *, displayed: bool) -> str:
     _, _, after_opening_tag = convert(with_plain_brackets(tex)).partition(">")
     opening_tag = '<math displaystyle="true">' if displayed else "<math>"
-    return opening_tag + _spaced_as_in_tex(after_opening_tag)
+    spaced = _with_spaced_functions(_spaced_as_in_tex(after_opening_tag))
+    return opening_tag + _with_clear_accents(spaced)
 
 
 def _elements(terms: Sequence[str], *, displayed: bool) -> str:
@@ -58,8 +76,13 @@ def inline_mathml(tex: str) -> str:
 
     >>> inline_mathml("H(D) - H(D|A) = 0.4").count("<math>")
     3
+    >>> inline_mathml("x = 90").count("<math>")
+    1
     """
-    return _elements(at_signs(tex), displayed=False)
+    terms = at_signs(tex)
+    if ems(terms[0]) < _SHORTEST_START:
+        terms[:2] = [" ".join(terms[:2])]
+    return _elements(terms, displayed=False)
 
 
 def _side(terms: Sequence[str]) -> str:

@@ -138,6 +138,16 @@ def _set_dashes(app: Sphinx, tree: nodes.document) -> None:
                 text.parent.replace(text, nodes.Text(" – "))
 
 
+def _keep_ratios_whole(app: Sphinx, tree: nodes.document) -> None:
+    """No line breaks inside class counts such as 6 : 3."""
+    for text in list(tree.findall(nodes.Text)):
+        if isinstance(text.parent, nodes.FixedTextElement | nodes.literal | nodes.math):
+            continue
+        joined = re.sub(r"(?<=\d) : (?=\d)", "\N{NO-BREAK SPACE}:\N{NO-BREAK SPACE}", text)
+        if joined != text:
+            text.parent.replace(text, nodes.Text(joined))
+
+
 def _hide_constructors(
     app: Sphinx, what: str, name: str, item: object, options: object, signature: str | None, returns: object
 ) -> tuple[str, None] | None:
@@ -161,6 +171,7 @@ def setup(app: Sphinx) -> None:
     app.connect("doctree-read", front.link_site_pages)
     app.connect("doctree-read", _unlink_folders)
     app.connect("doctree-read", _set_dashes)
+    app.connect("doctree-read", _keep_ratios_whole)
     app.connect("autodoc-process-docstring", _escape_bars)
     app.connect("autodoc-process-signature", _hide_constructors)
     app.connect("html-page-context", frame.fill)
