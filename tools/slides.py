@@ -12,6 +12,7 @@ from nbformat import NotebookNode
 
 LINES_ON_A_SLIDE = 26
 LONGEST_WORKING = 30  # lines
+WORKING_TAG = "working"
 _CHARACTERS_IN_A_LINE = 110
 _LINES_IN_A_PICTURE = 16
 
@@ -56,6 +57,16 @@ def _room_needed(cell: NotebookNode, following: NotebookNode | None) -> int:
     if following is None or following.cell_type != "code" or _is_left_out(following):
         return _height(cell)
     return _height(cell) + _height(following)
+
+
+def tag_working(notebook: NotebookNode) -> None:
+    """Tag the working under a widget's picture, for which a slide has no room, so that a deck can drop it."""
+    for cell in notebook.cells:
+        if cell.cell_type != "code" or "dt.widgets." not in cell.source:
+            continue
+        forms = [output.get("data", {}) for output in cell.outputs]
+        if any("image/png" in each for each in forms) and "text/markdown" in forms[-1]:
+            cell.outputs[-1].metadata["tags"] = [WORKING_TAG]
 
 
 def mark_slides(notebook: NotebookNode) -> None:
