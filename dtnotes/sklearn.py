@@ -241,12 +241,24 @@ class TreeClassifier(ClassifierMixin, _TreeEstimator):  # type: ignore[misc]
         return self
 
     def predict(self, X: Any) -> NDArray[Any]:
-        """The class of each row."""
+        """The class of each row.
+
+        Parameters
+        ----------
+        X : DataFrame or array of shape (rows, features)
+            With the columns that `fit` was given.
+        """
         rows = rows_of(self._frame(X, fitting=False))
         return np.asarray(self.classes_[model_of(self.tree_).predicted(rows)])
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
-        """Rows × `classes_`: each class's share of the training rows at the leaf that each row reaches."""
+        """Rows × `classes_`: each class's share of the training rows at the leaf that each row reaches.
+
+        Parameters
+        ----------
+        X : DataFrame or array of shape (rows, features)
+            With the columns that `fit` was given.
+        """
         rows = rows_of(self._frame(X, fitting=False))
         return model_of(self.tree_).class_shares(rows)
 
@@ -293,6 +305,12 @@ class TreeRegressor(RegressorMixin, _TreeEstimator):  # type: ignore[misc]
         return self
 
     def predict(self, X: Any) -> NDArray[np.float64]:
-        """The number for each row."""
+        """The number for each row.
+
+        Parameters
+        ----------
+        X : DataFrame or array of shape (rows, features)
+            With the columns that `fit` was given.
+        """
         rows = rows_of(self._frame(X, fitting=False))
         return model_of(self.tree_).predicted(rows).astype(float)

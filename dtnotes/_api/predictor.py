@@ -29,11 +29,18 @@ class Predictor(Generic[Model]):
         self._model = model
 
     def predict(self, rows: RowsLike) -> "pd.Series[Any]":
-        """The class, or number, for each row of a DataFrame or Dataset, or for one dict.
+        """The class, or number, for each row.
 
         A row with a missing value follows every branch, in shares. A row with a value that has no branch
         takes the answer of that node.
 
+        Parameters
+        ----------
+        rows : DataFrame, Dataset, dict or list of dicts
+            Columns are found by name, and any others are passed over.
+
+        Examples
+        --------
         >>> import dtnotes as dt
         >>> dt.id3(dt.load("loan")).predict({"owns_house": "no", "has_job": "yes"}).item()
         'yes'
@@ -47,6 +54,13 @@ class Predictor(Generic[Model]):
     def predict_proba(self, rows: RowsLike) -> "pd.DataFrame":
         """Each class's share of the training rows at the leaf that each row reaches.
 
+        Parameters
+        ----------
+        rows : DataFrame, Dataset, dict or list of dicts
+            Columns are found by name, and any others are passed over.
+
+        Examples
+        --------
         >>> import dtnotes as dt
         >>> stump = dt.id3(dt.load("loan"), max_depth=1)
         >>> stump.predict_proba({"owns_house": "no"}).round(3).to_dict("records")
@@ -61,6 +75,13 @@ class Predictor(Generic[Model]):
     def score(self, data: RowsLike) -> float:
         """The share of rows predicted rightly or, for a regression, R² = 1 − Σ(y − ŷ)² / Σ(y − ȳ)².
 
+        Parameters
+        ----------
+        data : DataFrame, Dataset, dict or list of dicts
+            Rows whose answers are known.
+
+        Examples
+        --------
         >>> import dtnotes as dt
         >>> employees = dt.load("employees")
         >>> dt.id3(employees).score(employees)
@@ -72,6 +93,13 @@ class Predictor(Generic[Model]):
     def evaluate(self, data: RowsLike) -> Report:
         """The accuracy, confusion table, precision, recall and F1, or a regression's errors and R².
 
+        Parameters
+        ----------
+        data : DataFrame, Dataset, dict or list of dicts
+            Rows whose answers are known.
+
+        Examples
+        --------
         >>> import dtnotes as dt
         >>> employees = dt.load("employees")
         >>> dt.id3(employees).evaluate(employees).frame.to_numpy().tolist()
@@ -85,6 +113,15 @@ class Predictor(Generic[Model]):
         With no `data`, it is the feature's share of the fall in impurity over all splits, as in
         scikit-learn. With `data`, it is the mean fall in `score` when its column is shuffled five times.
 
+        Parameters
+        ----------
+        data : DataFrame or Dataset, optional
+            Rows whose answers are known, to shuffle.
+        seed : int, default 0
+            Decides the shuffles.
+
+        Examples
+        --------
         >>> import dtnotes as dt
         >>> dt.cart(dt.load("loan")).importance().frame["importance"].round(3).to_dict()
         {'age': 0.0, 'has_job': 0.556, 'owns_house': 0.444, 'credit': 0.0}
@@ -103,7 +140,13 @@ class Predictor(Generic[Model]):
         return self._model.to_dict()
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write the tree as JSON, for `load_tree`. If that fails, a file already there stays as it was."""
+        """Write the tree as JSON, for `load_tree`. If that fails, a file already there stays as it was.
+
+        Parameters
+        ----------
+        path : str or path
+            The file to write.
+        """
         save(self.to_dict(), path)
 
 

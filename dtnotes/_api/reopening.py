@@ -32,10 +32,19 @@ from .tree import Tree
 
 
 def load_tree(path: str | PathLike[str] | dict[str, Any], *, data: "Data | None" = None) -> Any:
-    """Open a Tree or an Ensemble that `save` wrote. Its training rows, as `data`, bring `explain()` back.
+    """Open a Tree or an Ensemble that `save` wrote.
 
-    `path` may also be what `to_dict` gave. A damaged file, or one in a newer format, raises ValueError.
+    A damaged file, or one in a newer format, raises ValueError.
 
+    Parameters
+    ----------
+    path : str, path or dict
+        The file, or what `to_dict` gave.
+    data : Dataset, optional
+        The rows that it was grown on, which bring `explain()` back.
+
+    Examples
+    --------
     >>> import dtnotes as dt, tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     dt.id3(dt.load("loan")).save(f"{folder}/loan.json")

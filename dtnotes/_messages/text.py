@@ -29,8 +29,15 @@ def language() -> str:
 
 
 def set_language(language: str) -> None:
-    """Choose "en" or "zh" for all wording and for the built-in tables. No number changes.
+    """Choose the language of all wording and of the built-in tables. No number changes.
 
+    Parameters
+    ----------
+    language : {"en", "zh"}
+        English or Chinese.
+
+    Examples
+    --------
     >>> set_language("en")
     """
     global _current

@@ -1,5 +1,6 @@
 """What has been released stays. `released/` holds its signatures as stubs, and its flags."""
 
+import inspect
 import re
 import shutil
 from pathlib import Path
@@ -9,6 +10,7 @@ import griffe
 import pytest
 
 import dtnotes as dt
+import dtnotes.sklearn
 from dtnotes._cli import main
 
 from ..helpers import ROOT
@@ -74,3 +76,28 @@ def test_every_class_keeps_its_base():
 
 def test_every_released_kind_of_problem_is_still_there():
     assert set(RELEASED_KINDS.split()) <= set(dt.practice.KINDS)
+
+
+def public_functions():
+    for module in (dt, dt.figures, dt.widgets, dt.practice, dtnotes.sklearn):
+        for name in module.__all__:
+            thing = getattr(module, name)
+            if inspect.isclass(thing):
+                members = inspect.getmembers(thing, inspect.isfunction)
+                yield from (each for name, each in members if not name.startswith("_"))
+            elif inspect.isfunction(thing):
+                yield thing
+
+
+def test_every_public_function_lists_its_arguments():
+    ours = [each for each in public_functions() if each.__module__.startswith("dtnotes")]
+    unlisted = {}
+    for function in ours:
+        sections = griffe.Docstring(inspect.getdoc(function) or "").parse("numpy", warnings=False)
+        lists = [each.value for each in sections if each.kind is griffe.DocstringSectionKind.parameters]
+        listed = {argument.name.lstrip("*") for arguments in lists for argument in arguments}
+        lacking = set(inspect.signature(function).parameters) - listed - {"self"}
+        if lacking:
+            unlisted[function.__qualname__] = lacking
+    assert dt.id3 in ours
+    assert unlisted == {}
