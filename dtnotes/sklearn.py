@@ -72,7 +72,8 @@ class _TreeEstimator(BaseEstimator):  # type: ignore[misc]
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = tags.input_tags.string = True
+        tags.input_tags.allow_nan = True
+        tags.input_tags.string = True
         return tags
 
     @property
@@ -94,9 +95,8 @@ class _TreeEstimator(BaseEstimator):  # type: ignore[misc]
         if isinstance(rows, pd.DataFrame) and not rows.empty:
             frame: pd.DataFrame = validate_data(self, rows, reset=fitting, skip_check_array=True)
         else:
-            frame = pd.DataFrame(
-                validate_data(self, rows, reset=fitting, dtype=None, ensure_all_finite=False)
-            )
+            array = validate_data(self, rows, reset=fitting, dtype=None, ensure_all_finite=False)
+            frame = pd.DataFrame(array)
         return frame.set_axis(self._names(), axis="columns").infer_objects()
 
     def _grow(self, data: Dataset, criteria: list[str]) -> None:
@@ -178,17 +178,18 @@ def _holds_codes(cells: "pd.Series[Any]", has_types: bool) -> bool:
     distinct = set(texts)
     if any(re.fullmatch("0[0-9]+", text) for text in distinct):
         return True
-    all_text = len(texts) == cells.count() > 0
+    all_text = len(texts) > 0 and len(texts) == cells.count()
     return has_types and all_text and all(text.isdecimal() for text in distinct)
 
 
 def _target(estimator: _TreeEstimator, y: Any) -> tuple[str, NDArray[Any]]:
     """The target's name, and its cells as one column with no gaps."""
-    name = getattr(y, "name", None)
     if y is None:
         validate_data(estimator, y=None)  # which raises in scikit-learn's own words
     cells = check_array(y, ensure_2d=False, dtype=None, input_name="y")
-    return str(header_name(name)) if name else "y", column_or_1d(cells, warn=True)
+    own_name = getattr(y, "name", None)  # a Series has one
+    name = str(header_name(own_name)) if own_name else "y"
+    return name, column_or_1d(cells, warn=True)
 
 
 class TreeClassifier(ClassifierMixin, _TreeEstimator):  # type: ignore[misc]

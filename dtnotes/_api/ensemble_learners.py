@@ -16,14 +16,14 @@ from dtnotes._model.adaboost import AdaBoost, adaboost_settings
 from dtnotes._model.forest import Forest, forest_settings
 from dtnotes._model.gradient_boosting import GradientBoosting
 from dtnotes._model.training import LARGEST_TARGET, training_for
-from dtnotes._support.arguments import any_seed, is_number, one_of, size, whole_number
+from dtnotes._support.arguments import any_seed, as_list, is_list, is_number, one_of, size, whole_number
 from dtnotes._tables import Name, Table, TableError, TableWarning
 from dtnotes._tables.meaning import regresses, require_classes
 from dtnotes._tables.names import find
 
 from .dataset import Data, table_of
 from .ensemble import Ensemble
-from .given_members import as_list, is_list, listed_trees, members_on
+from .given_members import listed_trees, members_on
 
 MOST_TREES = 10_000
 USUAL_TREES = 100  # `forest`'s default, which gives way to a list for each tree

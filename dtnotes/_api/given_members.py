@@ -1,7 +1,6 @@
 """Several given trees on one table, or on none."""
 
 import warnings
-from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,7 @@ from dtnotes._messages import InputError, message_of, say
 from dtnotes._model.alone import nested_alone
 from dtnotes._model.fitted import TreeModel
 from dtnotes._model.wrong_rows import with_predictions, wrong_rows
-from dtnotes._support.arguments import is_number
+from dtnotes._support.arguments import as_list, is_number
 from dtnotes._tables import Table, TableError, TableWarning
 from dtnotes._tables.names import find
 
@@ -18,16 +17,6 @@ from .dataset import Dataset
 from .learners import given_tree
 from .predictor import model_of
 from .tree import Tree
-
-
-def is_list(thing: object) -> bool:
-    """Whether it holds several things in an order. A text and a dict do not count."""
-    return isinstance(thing, Iterable) and not isinstance(thing, str | bytes | Mapping)
-
-
-def as_list(thing: Any) -> list[Any]:
-    """Its items, or none if it is no list. Callers refuse both that and an empty list with one message."""
-    return list(thing) if is_list(thing) else []
 
 
 def listed_trees(argument: str, trees: Any) -> list[Any]:

@@ -14,14 +14,14 @@ from dtnotes._model.alone import meaning_of
 from dtnotes._model.given_ensemble import GivenEnsemble
 from dtnotes._model.given_parts import HALF, Ballot, GivenRound
 from dtnotes._model.majority import MOST_VOTERS, Majority
-from dtnotes._support.arguments import is_number, size, whole_number
+from dtnotes._support.arguments import as_list, is_list, is_number, size, whole_number
 from dtnotes._tables.numerals import number
 from dtnotes._working.given_parts import round_steps, vote_steps
 from dtnotes._working.majority import majority_steps
 
 from .dataset import Data, table_of
 from .ensemble import Ensemble
-from .given_members import as_list, is_list, listed_trees, members_alone, members_on
+from .given_members import listed_trees, members_alone, members_on
 from .results import Report
 
 if TYPE_CHECKING:

@@ -22,7 +22,8 @@ def decoded(name: Any, branches: Mapping[Any, Any], table: Table) -> Test:
     position = find(name, table.features)
     if position is None:
         position = _position_of_unnamed(name, table)
-        name = name if position is None else table.features[position]
+        if position is not None:
+            name = table.features[position]
     sides = _if_0_and_1(branches)
     if sides is None:
         return name, branches
@@ -56,7 +57,8 @@ def _position_of_unnamed(name: object, table: Table) -> int | None:
     found = re.fullmatch(r"feature_(\d{1,6})", str(name))
     if found is None or any(column.kind != "numeric" for column in table.columns):
         return None
-    return int(found[1]) if int(found[1]) < len(table.columns) else None
+    position = int(found[1])
+    return position if position < len(table.columns) else None
 
 
 def _if_0_and_1(branches: Mapping[Any, Any]) -> tuple[Any, Any] | None:

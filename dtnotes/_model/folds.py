@@ -1,6 +1,6 @@
 """Dividing a table into the folds of a cross-validation."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import TypeAlias
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from dtnotes._engine.arrays import Ints
 from dtnotes._messages import InputError, a_few, say
-from dtnotes._support.arguments import whole_number
+from dtnotes._support.arguments import as_list, whole_number
 from dtnotes._support.seeds import Chance
 from dtnotes._tables import Table, TableError
 
@@ -22,17 +22,10 @@ def checked_folds(folds: object) -> Folds:
     """What a caller gave as `folds`, or a ValueError."""
     if not isinstance(folds, Iterable):
         return whole_number("folds", folds, 2)
-    labels = [[str(label) for label in _items(fold)] for fold in _items(folds)]
+    labels = [[str(label) for label in as_list(fold)] for fold in as_list(folds)]
     if not labels or not all(labels):
         raise InputError(say("folds.bad_folds"))
     return labels
-
-
-def _items(thing: object) -> list[object]:
-    """The items of a list, and none of anything else."""
-    if isinstance(thing, Iterable) and not isinstance(thing, str | bytes | Mapping):
-        return list(thing)
-    return []
 
 
 def fold_count(folds: Folds) -> int:
@@ -59,11 +52,17 @@ def _dealt(table: Table, count: Ints, folds: int, seed: int, regression: bool) -
     order = Chance(seed, "folds").permutation(len(table))
     if not regression:
         order = order[np.argsort(table.outcome.cells[order], kind="stable")]
+    # Each line's rows lie together in the pack, from `start` up to but not including `end`.
     end = np.empty_like(count)
     end[order] = count[order].cumsum()
+    start = end - count
+
+    def dealt_before(place: Ints, fold: int) -> Ints:
+        """How many rows a fold has by then. The row at place p in the pack goes to fold p mod `folds`."""
+        return np.asarray((place - 1 - fold) // folds + 1)
+
     for fold in range(folds):
-        # The row at place p in the pack goes to fold p mod `folds`.
-        yield (end - 1 - fold) // folds - (end - count - 1 - fold) // folds
+        yield dealt_before(end, fold) - dealt_before(start, fold)
 
 
 def _listed(table: Table, count: Ints, folds: list[list[str]]) -> Iterator[Ints]:
@@ -77,7 +76,7 @@ def _listed(table: Table, count: Ints, folds: list[list[str]]) -> Iterator[Ints]
                 raise TableError(say("tables.unknown_row", label=label, labels=a_few(list(known), 20)))
             if fold_of.setdefault(label, fold) != fold:
                 raise TableError(say("folds.twice", label=label, first=fold_of[label] + 1, second=fold + 1))
-    owner = np.array([fold_of.get(label, -1) for label in labels])
+    owner = np.array([fold_of.get(label, -1) for label in labels])  # each line's fold, or −1 for none
     if (owner == 0).all():
         raise TableError(say("folds.nothing_left"))
     for fold in range(len(folds)):

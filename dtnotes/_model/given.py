@@ -32,15 +32,16 @@ class Question(NamedTuple):
 def questions_of(asked: Sequence[Question]) -> Questions:
     """The engine's form of a tree's questions, which must be listed level by level."""
     features, widths, thresholds, cuts, edges = zip(*asked, strict=True)
-    pairs = np.array([pair for each in edges for pair in sorted(each)], dtype=np.int64).reshape(-1, 2)
-    sizes = np.array([len(each) for each in edges])
+    all_edges = [edge for of_node in edges for edge in sorted(of_node)]
+    codes, branches = np.array(all_edges, dtype=np.int64).reshape(-1, 2).T
     return Questions(
-        np.array(features),
-        np.array(widths),
-        np.array(thresholds, dtype=object),
-        np.array(cuts),
-        sizes,
-        *pairs.T,
+        feature=np.array(features),
+        width=np.array(widths),
+        long_threshold=np.array(thresholds, dtype=object),
+        cut=np.array(cuts),
+        edges=np.array([len(of_node) for of_node in edges]),
+        edge_code=codes,
+        edge_branch=branches,
     )
 
 
@@ -49,13 +50,15 @@ def given_model(training: Training, questions: Questions, label: Floats | None) 
 
     It raises TableError if a row has a value for which its node has no branch.
     """
+    stop = np.where(questions.feature == LEAF, Stop.GIVEN, Stop.NOT)
     with training.growing(say("errors.growing")):
-        nodes = counted(training.matrix, questions, np.where(questions.feature == LEAF, Stop.GIVEN, Stop.NOT))
+        nodes = counted(training.matrix, questions, stop)
     _require_branches(training, nodes)
     if label is not None and nodes.mean is not None and nodes.error is not None:
         mean = np.where(np.isnan(label), nodes.mean, label)
         # A label that is the mean anyway is not kept as one, so that the working can say "the mean".
         apart = ~np.isclose(mean, nodes.mean, rtol=1e-12, atol=0)
+        # About any other number than the mean, each row's squared error grows by the square of the distance.
         error = nodes.error + np.where(apart, nodes.weight * (mean - nodes.mean) ** 2, 0)
         label = np.where(apart | (nodes.weight == 0), label, np.nan)
         nodes = replace(nodes, mean=mean, error=error)

@@ -46,7 +46,8 @@ def read_nodes(records: list[Fields], schema: Schema, extras: Extras, class_tole
 
     reader = _QuestionReader(schema, extras.given)
     questions = questions_of([reader.question(node) for node in records])
-    stop = np.where(questions.feature == LEAF, Stop.GIVEN if extras.given else Stop.PRUNED, Stop.NOT)
+    at_leaves = Stop.GIVEN if extras.given else Stop.PRUNED  # a file does not say why growing stopped
+    stop = np.where(questions.feature == LEAF, at_leaves, Stop.NOT)
     nodes = Nodes(questions, stop, _whole_if_so(counts), class_tolerance=class_tolerance)
 
     if not schema.classes:

@@ -45,7 +45,7 @@ class Rounds(Sequence[Round]):
             nearest -= 1
         for position in range(nearest + 1, wanted + 1):
             self._kept[position] = self._work(position, self._kept.get(position - 1))
-            if self._latest % self._interval != 0:
+            if self._latest % self._interval != 0:  # it was kept only for being the latest
                 del self._kept[self._latest]
             self._latest = position
         return self._kept[wanted]

@@ -30,9 +30,8 @@ def r_squared(truth: Floats, predicted: Floats, weights: Floats) -> float:
 
 def score(model: Fitted, rows: Rows, weights: Floats) -> float:
     """The accuracy or R² on rows that all have a target, each counting for its weight."""
-    return score_of(
-        rows.matched(model.schema.target), model.predicted(rows), weights, bool(model.schema.classes)
-    )
+    truth = rows.matched(model.schema.target)
+    return score_of(truth, model.predicted(rows), weights, of_classes=bool(model.schema.classes))
 
 
 def score_of(truth: Floats, predicted: Floats, weights: Floats, of_classes: bool) -> float:
@@ -43,18 +42,24 @@ def score_of(truth: Floats, predicted: Floats, weights: Floats, of_classes: bool
 
 def shuffled_scores(model: Fitted, rows: Rows, seed: int, report: Callable[[float], None]) -> Floats:
     """Features × SHUFFLES: the score when that feature's cells are dealt out to the rows at random."""
+    # A line that stands for several rows is written out as copies, which share its weight.
     count = rows.counts
-    copies = np.ceil(count * min(1, _MOST_COPIES / count.sum())).astype(np.int64)
-    lines = np.repeat(np.arange(len(count)), copies)
+    scale = min(1, _MOST_COPIES / count.sum())
+    copies = np.ceil(count * scale).astype(np.int64)
+    lines = np.repeat(np.arange(len(count)), copies)  # the line of each copy
+    written = rows.take(lines)
+    weights = (rows.weights / copies)[lines]
+
     # Evenly spaced rows of the table give their cells. If every row was written out, that is each row once.
-    donors = count.cumsum().searchsorted((np.arange(len(lines)) + 0.5) * (count.sum() / len(lines)))
-    features, written, weights = model.schema.features, rows.take(lines), (rows.weights / copies)[lines]
+    places = (np.arange(len(lines)) + 0.5) * (count.sum() / len(lines))
+    donors = count.cumsum().searchsorted(places)  # the lines of those rows
+
+    features = model.schema.features
     scores = np.empty((len(features), SHUFFLES))
     with warnings.catch_warnings(action="ignore", category=TableWarning):  # they were given unshuffled
-        for feature, turn in np.ndindex(scores.shape):
+        for feature, shuffle in np.ndindex(scores.shape):
             report(feature / len(features))
-            order = donors[Chance(seed, "shuffle", feature, turn).permutation(len(lines))]
-            scores[feature, turn] = score(
-                model, written.with_cells(features[feature].name, rows, order), weights
-            )
+            order = Chance(seed, "shuffle", feature, shuffle).permutation(len(lines))
+            shuffled = written.with_cells(features[feature].name, rows, donors[order])
+            scores[feature, shuffle] = score(model, shuffled, weights)
     return scores

@@ -9,6 +9,7 @@ from dtnotes._messages import a_few, say
 from dtnotes._tables import Table, TableError
 from dtnotes._tables.cells import is_scalar
 
+_COMMA = "[,，、]"
 WRONG_ROWS = re.compile(r"(?i)(?:wrong|错|分错) *[:：]([^:：→\n]*)")
 
 
@@ -20,10 +21,13 @@ def wrong_rows(stump: object) -> list[str] | None:
     """
     if isinstance(stump, list | tuple | set | frozenset) and all(map(is_scalar, stump)):
         return list(map(str, stump))
-    found = WRONG_ROWS.fullmatch(stump.strip()) if isinstance(stump, str) else None
+    if not isinstance(stump, str):
+        return None
+    found = WRONG_ROWS.fullmatch(stump.strip())
     if found is None:
         return None
-    words = re.split("[,，、]", found[1]) if re.search("[,，、]", found[1]) else found[1].split()
+    labels = found[1]
+    words = re.split(_COMMA, labels) if re.search(_COMMA, labels) else labels.split()
     return [word.strip() for word in words if word.strip()]
 
 

@@ -2,11 +2,11 @@
 
 import math
 import sys
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Integral, Real
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from dtnotes._exact import as_meant, exact_value
 from dtnotes._messages import InputError, say
@@ -26,6 +26,16 @@ def whole_number(argument: str, value: object, least: int) -> int:
     if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < least:
         raise InputError(say("errors.whole_number", argument=argument, least=least, value=repr(value)))
     return min(int(value), 2**31)  # more than any table has rows, and small enough for NumPy
+
+
+def is_list(thing: object) -> bool:
+    """Whether it holds several things in an order. A text and a dict do not count."""
+    return isinstance(thing, Iterable) and not isinstance(thing, str | bytes | Mapping)
+
+
+def as_list(thing: Any) -> list[Any]:
+    """Its items, or none if it is no list. Callers refuse both that and an empty list with one message."""
+    return list(thing) if is_list(thing) else []
 
 
 def is_number(value: object) -> bool:

@@ -33,17 +33,23 @@ def majority_steps(majority: Majority, full: bool) -> Iterator[Step]:
     digits = digits_for(result)
     terms = [Exact.of(term) for term in majority.terms]
     sum_line = estimate(lambda write: added(map(write, terms[:MOST_TERMS])), result, digits)
-    is_listed = len(terms) <= MOST_TERMS
+    # If the sum is written out, the table has its terms to the same decimals.
+    if len(terms) <= MOST_TERMS:
+        lines = [sum_line]
+        table_digits = sum_line.decimals
+    else:
+        lines = []
+        table_digits = digits + 2
 
     rows = []
     for position in some(len(counts), MOST_TERMS, full):
         wrong = counts[position]
-        chance = figure_text(majority.chance(wrong), sum_line.decimals if is_listed else digits + 2)
+        chance = figure_text(majority.chance(wrong), table_digits)
         rows.append([wrong, _ways_text(majority.ways(wrong)), chance])
     yield Paragraph(say("majority.formula"))
     yield Grid([Math("k"), Math("C(n, k)"), say("majority.chance")], rows, labels=0)
     yield from and_more("majority.more", len(counts) - len(rows))
-    yield chained("P", [sum_line] if is_listed else [], result, digits)
+    yield chained("P", lines, result, digits)
 
 
 def _ways_text(ways: int) -> str:

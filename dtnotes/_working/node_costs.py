@@ -73,9 +73,12 @@ def expected_errors(
         reached = _with_rows(cost, group)
         weights = cost.nodes.weight[reached]
         errors = cost.floats[reached]
-        rates = [
-            Exact.of(rate) for rate in LIMITS[request.limit](errors, weights, request.confidence).tolist()
-        ]
+        limits = LIMITS[request.limit](errors, weights, request.confidence)
+        rates = [Exact.of(rate) for rate in limits.tolist()]
+
+        def substituted(write: NumberWriter) -> Shown:
+            return added(_rows_times_rates(cost, reached, rates, write))
+
         lines = []
         if len(reached) <= MOST_LEAVES:
             terms = []
@@ -83,9 +86,7 @@ def expected_errors(
                 limit = Named.of(f"U({count_text(wrong)}, {count_text(rows)})", rate)
                 terms.append(Times(amount(recognised(rows)), limit))
             lines.append(line(added(terms)))
-        lines.append(
-            estimate(lambda write: added(_rows_times_rates(cost, reached, rates, write)), value, digits)
-        )
+        lines.append(estimate(substituted, value, digits))
         return equation(symbol, lines, value, digits)
 
     if request.limit == "normal":

@@ -21,9 +21,8 @@ def proximity_steps(found: Proximity, full: bool) -> Iterator[Step]:
 
     shown = some(trees, MOST_TREES, full)
     yield Paragraph(say("proximity.leaves"))
-    yield Grid(
-        [say("proximity.tree_by_row"), *labels], [[tree + 1, *_leaves(found, tree, rows)] for tree in shown]
-    )
+    leaves = [[tree + 1, *_leaves(found, tree, rows)] for tree in shown]
+    yield Grid([say("proximity.tree_by_row"), *labels], leaves)
     yield from and_more("ensemble.more_trees", trees - len(shown))
 
     yield Paragraph(say("proximity.share", n=trees))

@@ -43,7 +43,8 @@ def tree_picture(sketch: Sketch, width: float = NOTEBOOK_WIDTH, height: float = 
 
 def node_boxes(picture: Drawn) -> dict[int, tuple[float, float, float, float]]:
     """The left, top, width and height of each node that is drawn, as fractions of the picture's size."""
-    width, height = picture.drawing.width, picture.drawing.height
+    width = picture.drawing.width
+    height = picture.drawing.height
     return {
         shape.node: (shape.x / width, shape.y / height, shape.width / width, shape.height / height)
         for shape in picture.drawing.shapes

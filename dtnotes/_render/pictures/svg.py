@@ -60,7 +60,8 @@ def _element(shape: Shape) -> str:
 
 def drawing_svg(drawing: Drawing) -> str:
     """A whole SVG file, on white paper."""
-    width, height = _number(drawing.width), _number(drawing.height)
+    width = _number(drawing.width)
+    height = _number(drawing.height)
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}pt" height="{height}pt"'
         f' viewBox="0 0 {width} {height}" font-family="{FONTS}" text-anchor="middle">'
@@ -70,4 +71,6 @@ def drawing_svg(drawing: Drawing) -> str:
 
 def overlaid(svg: str, shapes: Iterable[Shape]) -> str:
     """An SVG file whose units are points, with more shapes on top."""
-    return f"{svg[: svg.rindex('</svg>')]}{''.join(map(_element, shapes))}</svg>"
+    below = svg[: svg.rindex("</svg>")]
+    above = "".join(map(_element, shapes))
+    return f"{below}{above}</svg>"

@@ -8,7 +8,9 @@ from dtnotes._render.sketch import Sketch
 from .fitting import fit
 from .shapes import Block, Label, Pen, Shape, Stroke
 
-_WIDTH, _HEIGHT = 453, 623  # in points: a text block of 16 cm by 22 cm
+# In points: a text block of 16 cm by 22 cm.
+_WIDTH = 453
+_HEIGHT = 623
 # TeX's text fonts lack these and drop them without an error, which would change what a branch means.
 _SIGNS = {"≤": r"\leq", "≥": r"\geq", "≠": r"\neq", "≈": r"\approx", "∈": r"\in", "∉": r"\notin"}
 
@@ -58,11 +60,11 @@ def _command(shape: Shape, escape: Callable[[str], str]) -> str:
                 options.append(f"rounded corners={_number(radius)}bp")
             return rf"\path[{', '.join(options)}] {_point(x, y)} rectangle {_point(x + width, y + height)};"
         case Stroke(points, pen):
-            start, *rest = (_point(*point) for point in points)
-            curves = (
-                " .. controls {} and {} .. {}".format(*rest[at : at + 3]) for at in range(0, len(rest), 3)
-            )
-            return rf"\path[{', '.join(_pen_options(pen))}] {start}{''.join(curves)};"
+            path, *rest = (_point(*point) for point in points)
+            for first in range(0, len(rest), 3):
+                control, next_control, end = rest[first : first + 3]
+                path += f" .. controls {control} and {next_control} .. {end}"
+            return rf"\path[{', '.join(_pen_options(pen))}] {path};"
 
 
 def tree_tikz(sketch: Sketch, escape: Callable[[str], str]) -> str:
