@@ -50,7 +50,7 @@ class Answer:
     decimals: int | None = None
     unrounded: float | None = None  # of a formula in rounded numbers
     padded: bool = False  # whether its last zeros were assumed, not typed
-    slack: float = 0  # how far it may lie from what it stands for, since its numbers were rounded
+    tolerance: float = 0  # how far it may lie from what it stands for, since its numbers were rounded
     text: str = ""
 
     @property
@@ -74,13 +74,12 @@ class Answer:
 
     def as_percentage(self) -> "Answer":
         """The same with a percent sign after it."""
-        return replace(
-            self,
-            value=self.value / 100,
-            decimals=None if self.decimals is None else self.decimals + 2,
-            unrounded=None if self.unrounded is None else self.unrounded / 100,
-            slack=self.slack / 100,
-        )
+        share = replace(self, value=self.value / 100, tolerance=self.tolerance / 100)
+        if self.decimals is not None:
+            share = replace(share, decimals=self.decimals + 2)
+        if self.unrounded is not None:
+            share = replace(share, unrounded=self.unrounded / 100)
+        return share
 
     def fits(self, value: float, units: float = 0.5) -> bool:
         """Whether it is within so many units, in its last place, of a value."""
@@ -95,7 +94,7 @@ class Answer:
         if math.isnan(self.value) or math.isnan(other.value):
             return math.isnan(self.value) and math.isnan(other.value)
         apart = abs(self.precise - other.precise)
-        return same(self.precise, other.precise) or apart < (self.slack + other.slack) * (1 - 1e-6)
+        return same(self.precise, other.precise) or apart < (self.tolerance + other.tolerance) * (1 - 1e-6)
 
     def leads_to(self, result: "Answer") -> bool:
         """Whether working it out can give `result`, if each product and logarithm is cut off on the way."""
@@ -103,8 +102,9 @@ class Answer:
             return True
         if (result.decimals or 0) < BOOK_DECIMALS:
             return False
-        lost = len(re.findall(r"[*/^]|l[nog]|\) ?[(0-9]", self.text)) * 10.0**-BOOK_DECIMALS
-        return abs(self.precise - result.precise) < self.slack + result.slack + lost
+        operations = re.findall(r"[*/^]|l[nog]|\) ?[(0-9]", self.text)
+        lost = len(operations) * 10.0**-BOOK_DECIMALS
+        return abs(self.precise - result.precise) < self.tolerance + result.tolerance + lost
 
 
 def same(one: float, other: float) -> bool:
@@ -126,8 +126,9 @@ def exact_value(number: Any) -> float | None:
             return float(number)
     if isinstance(number, Rational) and abs(int(number.numerator)) > int(LARGEST) * int(number.denominator):
         raise UnreadableError(say("check.too_large"))
-    is_real = getattr(number, "is_number", False) is True and number.is_real
-    if is_real or (isinstance(number, Real | Decimal) and not isinstance(number, bool)):
+    is_sympy_real = getattr(number, "is_number", False) is True and number.is_real
+    is_python_real = isinstance(number, Real | Decimal) and not isinstance(number, bool)
+    if is_sympy_real or is_python_real:
         return float(number)
     return None
 
@@ -143,16 +144,20 @@ def _from_number(number: object) -> Answer:
     value = exact_value(number)
     if value is None:
         raise UnreadableError(say("check.not_a_number", kind=type(number).__name__))
-    return Answer(value, 0 if isinstance(number, int | np.integer) else None)
+    if isinstance(number, int | np.integer):
+        return Answer(value, decimals=0)
+    return Answer(value)
 
 
 def _from_float(text: str, digits: int) -> Answer:
     """Python drops the zero of 0.40, and makes 0.24599999999999989 of 0.940 − 0.694."""
     if not math.isfinite(float(text)):
         return Answer(math.nan)
-    answer = _from_decimal(Decimal(f"{float(text):.{digits}g}"))
-    answer = Answer(answer.value, max(answer.decimals or 0, 1))
-    return Answer(answer.value, FEWEST_DECIMALS, padded=True) if answer.is_short else answer
+    tidied = _from_decimal(Decimal(f"{float(text):.{digits}g}"))
+    answer = Answer(tidied.value, decimals=max(tidied.decimals or 0, 1))
+    if answer.is_short:
+        return Answer(answer.value, FEWEST_DECIMALS, padded=True)
+    return answer
 
 
 def _from_decimal(number: Decimal, text: str = "") -> Answer:
@@ -163,7 +168,7 @@ def _from_decimal(number: Decimal, text: str = "") -> Answer:
     units = {0: 0.5, 1: 0.501, 2: 1}.get(decimals, 1.5)
     if decimals == 0 and abs(number) < 10:
         units = 0
-    return Answer(float(number), decimals, slack=units * 10.0**-decimals, text=text)
+    return Answer(float(number), decimals, tolerance=units * 10.0**-decimals, text=text)
 
 
 def from_formula(text: str) -> Answer:
@@ -177,14 +182,22 @@ def from_formula(text: str) -> Answer:
     if re.search("e[-+]?[0-9]{4}", text):
         raise UnreadableError(say("check.too_large"))
     value = evaluate(text)
-    if plain := _PLAIN.fullmatch(text):
+    plain = _PLAIN.fullmatch(text)
+    if plain is not None:
         sign, digits, power, percent = plain.groups()
         exponent = int(power or 0)
         if percent:
             exponent -= 2
         return _from_decimal(Decimal(sign + digits).scaleb(exponent), text)
-    if thousandths := re.fullmatch(r"(-?[0-9]+) ?/ ?1(0{2,12})", text):  # a decimal by another name
-        return _from_decimal(Decimal(thousandths[1]).scaleb(-len(thousandths[2])), text)
+    thousandths = re.fullmatch(r"(-?[0-9]+) ?/ ?1(0{2,12})", text)
+    if thousandths is not None:  # a decimal by another name
+        digits, zeros = thousandths.groups()
+        return _from_decimal(Decimal(digits).scaleb(-len(zeros)), text)
+    return _from_arithmetic(text, value)
+
+
+def _from_arithmetic(text: str, value: float) -> Answer:
+    """A formula is exact, unless it has rounded numbers in it."""
     rounded = list(_ROUNDED.finditer(text))
     if not rounded or math.isnan(value):
         return Answer(value, text=text)
@@ -192,8 +205,8 @@ def from_formula(text: str) -> Answer:
     decimals = min(max(len(number[1]) for number in rounded), 3)
     # A 5 after a number's last digit moves it by as much as rounding can have done.
     moved = [evaluate(f"{text[: number.end()]}5{text[number.end() :]}") for number in rounded]
-    slack = sum(abs(each - value) for each in moved if not math.isnan(each))
-    return Answer(round(value, decimals), decimals, value, slack=slack, text=text)
+    tolerance = sum(abs(each - value) for each in moved if not math.isnan(each))
+    return Answer(round(value, decimals), decimals, value, tolerance=tolerance, text=text)
 
 
 @dataclass(frozen=True)
@@ -248,8 +261,10 @@ def read(answer: object, question: Expectation = _ANY_QUESTION) -> Reading:
     if _PLAIN.fullmatch(text):
         return Reading(from_formula(text))
     text, cuts = without_thresholds(text, question.value, question.thresholds)
-    if cuts and (threshold := _threshold_as_answer(text, cuts, question)):
-        return Reading(threshold)
+    if cuts:
+        threshold = _threshold_as_answer(text, cuts, question)
+        if threshold is not None:
+            return Reading(threshold)
     clauses = _clauses(_with_labels_apart(text, question), question.value)
     steps = tuple(step for clause in clauses for step in pairwise(clause.parts))
     return Reading(_chosen(clauses, question), steps, tuple(cuts))
@@ -282,9 +297,13 @@ def _with_labels_apart(text: str, question: Expectation) -> str:
 
 def _cut(text: str, signs: str) -> list[str]:
     """The pieces of the text between those signs that stand outside all brackets."""
-    pieces, depth = [""], 0
+    pieces = [""]
+    depth = 0
     for character in text:
-        depth += (character == "(") - (character == ")")
+        if character == "(":
+            depth += 1
+        elif character == ")":
+            depth -= 1
         if character in signs and depth <= 0:
             pieces.append("")
         else:
@@ -296,10 +315,16 @@ def _clause_texts(text: str) -> Iterator[str]:
     """A remark in brackets after a number, as in "0.32 (at 55)", is a clause of its own."""
     for clause in _cut(text, ",;"):
         found = _REMARK.fullmatch(clause)
-        if found and found[2].startswith("="):
-            yield found[1] + found[2]
-        elif found and has_words(found[2]) and not re.search(r"log[_(0-9) ]*$", found[1]):
-            yield from [found[1], *_cut(found[2], ",;")]
+        if found is None:
+            yield clause
+            continue
+        before, remark = found.groups()
+        is_argument = re.search(r"log[_(0-9) ]*$", before)
+        if remark.startswith("="):
+            yield before + remark
+        elif has_words(remark) and not is_argument:
+            yield before
+            yield from _cut(remark, ",;")
         else:
             yield clause
 
@@ -377,13 +402,15 @@ def _restated(text: str, product: Answer, near: float) -> list[Answer]:
     found = _RESTATED.fullmatch(text)
     if found is None:
         return []
+    before, space, bracketed = found.groups()
     try:
-        first, second = from_formula(found[1]), from_formula(found[3])
+        first = from_formula(before)
+        second = from_formula(bracketed)
     except UnreadableError:  # as in "1 - (4/9)" and "log (3)"
         return []
     if first.agrees(second) or "%" in text:
         return [first, second]
-    if not found[2] or _is_near(product, near):
+    if not space or _is_near(product, near):
         return []
     is_fraction_and_decimal = (first.decimals is None) != (second.decimals is None)
     if is_fraction_and_decimal and not re.search(r"[0-9)] ?[-+*]", text):
@@ -403,8 +430,10 @@ def _chosen(clauses: list[_Clause], question: Expectation) -> Answer:
     named = [each for each in clauses if _ANSWER.search(each.label) or question.is_named_by(each.label)]
     bare = [each for each in clauses if not each.label]
     last = (named or bare or clauses)[-1]
-    is_clear = bool(named or bare) or not has_words(last.label)
-    rivals = [each for each in clauses if each.label == last.label or not is_clear]
+    # Where no label tells which clause is the answer, they must all agree.
+    rivals = clauses
+    if named or bare or not has_words(last.label):
+        rivals = [each for each in clauses if each.label == last.label]
     if not all(last.result.agrees(each.result) for each in rivals):
         raise UnreadableError(say("check.which"))
     # If the labels point away from a number that is right, they may have been misread.

@@ -62,7 +62,8 @@ class _Trial:
 
     @cached_property
     def fault(self) -> Fault | None:
-        asked, outcome = self.asked, self.outcome
+        asked = self.asked
+        outcome = self.outcome
         if outcome.was_stopped:
             return Fault("endless", say("code.endless"))
         if outcome.ended_python:
@@ -70,9 +71,8 @@ class _Trial:
         if outcome.error is not None:
             return self._exception_fault()
         if outcome.changed is not None:
-            return Fault(
-                "changed_input", say("code.changed", argument=Code(asked.parameters[outcome.changed]))
-            )
+            argument = Code(asked.parameters[outcome.changed])
+            return Fault("changed_input", say("code.changed", argument=argument))
         if asked.measure is None:
             return tree_fault(outcome.value, self.table)
         return _number_fault(self.wanted, outcome.value)
@@ -101,7 +101,8 @@ class _Trial:
         return self.outcome.was_stopped or self.outcome.ended_python
 
     def _exception_fault(self) -> Fault:
-        error, text = self.outcome.error, self.outcome.error_text
+        error = self.outcome.error
+        text = self.outcome.error_text
         if error == "RecursionError":
             return Fault("recursion", say("code.recursion"))
         if error == "ZeroDivisionError" and self.asked.measure and math.isnan(self.wanted):
@@ -259,7 +260,8 @@ def _slip_behind(trials: Sequence[_Trial]) -> Slip | None:
 
 
 def _verdict(function: object, trial: _Trial, slip: Slip | None) -> Verdict:
-    fault, rows = trial.fault, trial.table.rows
+    fault = trial.fault
+    rows = trial.table.rows
     assert fault is not None
     should = None
     if fault.name is None:
@@ -281,7 +283,8 @@ def _what_happened(function: object, trial: _Trial) -> Text:
     if not name.isidentifier():
         name = "function"
     arguments = ", ".join(["rows", *map(repr, trial.asked.arguments(trial.table)[1:])])
-    call, outcome = Code(f"{name}({arguments})"), trial.outcome
+    call = Code(f"{name}({arguments})")
+    outcome = trial.outcome
     if outcome.was_stopped:
         return say("code.was_stopped", call=call)
     if outcome.ended_python:
@@ -295,4 +298,6 @@ def _what_happened(function: object, trial: _Trial) -> Text:
 def _shown(value: object) -> str:
     """A number to eight decimals, or anything else in short."""
     number = _number(value)
-    return " ".join(SHORT.repr(value).split()) if number is None else f"{round(number, 8) + 0:.12g}"
+    if number is None:
+        return " ".join(SHORT.repr(value).split())
+    return f"{round(number, 8) + 0:.12g}"  # adding 0 turns −0 into 0

@@ -4,10 +4,10 @@ The nodes of the two are paired, and ours is grown again with its ties settled t
 """
 
 import ast
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -51,15 +51,19 @@ _WHY_A_LEAF = {
     Stop.PRUNED: ("unpruned", "pruned"),
 }
 
-# For a pruning method: a slip's name, its words, and the pruning that it amounts to.
-_MISPRUNINGS = {
-    "pep": [
-        ("no_standard_error", "no_standard_error", Request(METHODS["penalty"], alpha=Fraction(1, 2))),
-        ("other_pruning", "by_pessimistic", Request(METHODS["pessimistic"])),
-    ],
-    "pessimistic": [("other_pruning", "by_pep", Request(METHODS["pep"]))],
-    "penalty": [("no_penalty", "no_penalty", Request(METHODS["penalty"], alpha=Fraction(0)))],
+_DECREASE_NAMES = {
+    "entropy": say("differences.fall_entropy"),
+    "gini": say("differences.fall_gini"),
+    "error": say("differences.fall_error"),
 }
+
+
+class _Mispruning(NamedTuple):
+    """A slip in pruning, and the pruning that it amounts to."""
+
+    mistake: str
+    words: Text
+    request: Request
 
 
 @dataclass(frozen=True)
@@ -101,8 +105,7 @@ def _check_rules(ours: TreeModel, rules: list[WrittenRule]) -> Verdict:
     except TableError as error:
         return unreadable(message_of(error), say("differences.example"))
     fault = other_answer(ours, theirs)
-    is_pruning_asked = any(not pruning.by_learner for pruning in ours.history)
-    is_unpruned = is_pruning_asked and len(rules) > ours.nodes.is_leaf.sum()
+    is_unpruned = _is_pruning_asked(ours) and len(rules) > ours.nodes.is_leaf.sum()
     if fault is None and is_partial:
         return wrong("missing_branch", say("differences.rules_leave_rows_out"))
     if fault is None and not is_unpruned:
@@ -137,20 +140,30 @@ def _check_structure(ours: TreeModel, answer: object) -> Verdict:
         if isinstance(reason, Text) and reason.key == "given.no_branch":
             return wrong("missing_branch", reason)
         return unreadable(reason, say("differences.example"))
+    return _compared(ours, theirs)
+
+
+def _compared(ours: TreeModel, theirs: TreeModel) -> Verdict:
+    """The verdict on a tree of our table. It is right if it is ours, with ties settled in any way."""
     found = _first_difference(ours, theirs)
     if found is None:
         return right()
+
     regrown = with_their_ties(ours, theirs)
     requests = [pruning.request for pruning in ours.history]
-    if any(request.method.run is None for request in requests):
-        return found.verdict() if regrown is None else unreadable(say("differences.cannot_prune_again"))
+    can_prune_again = all(request.method.run is not None for request in requests)
+    if not can_prune_again:
+        if regrown is None:
+            return found.verdict()
+        return unreadable(say("differences.cannot_prune_again"))
     if regrown is not None:
         found = _first_difference(_pruned(regrown, requests), theirs)
         if found is None:
             return right(say("differences.tie"))
-    if not (requests and found.is_of_pruning):
-        return found.verdict()
-    return _verdict_on_pruning(regrown or replace(ours, history=(), records=()), requests, theirs, found)
+
+    if requests and found.is_of_pruning:
+        return _verdict_on_pruning(regrown or _unpruned(ours), requests, theirs, found)
+    return found.verdict()
 
 
 def _check_alone(ours: TreeModel, answer: object) -> Verdict:
@@ -172,21 +185,39 @@ def _check_alone(ours: TreeModel, answer: object) -> Verdict:
     if fault is None:
         return right()
     *earlier, last = [pruning.request for pruning in ours.history]
-    before = _pruned(replace(ours, history=(), records=()), earlier)
-    if other_pruning(_pruned(before, [replace(last, strict=not last.strict)]), theirs) is None:
+    before = _pruned(_unpruned(ours), earlier)
+    if other_pruning(_pruned(before, [_with_ties_reversed(last)]), theirs) is None:
         return right(say("differences.pruning_tie"))
-    for name, words, request in _misprunings(last):
-        if other_pruning(_pruned(before, [request]), theirs) is None:
-            return wrong(name, fault[1], say(f"differences.{words}"))
+    _, difference = fault
+    for slip in _misprunings(last):
+        if other_pruning(_pruned(before, [slip.request]), theirs) is None:
+            return wrong(slip.mistake, difference, slip.words)
     return wrong(*fault)
 
 
-def _misprunings(request: Request) -> list[tuple[str, str, Request]]:
-    slips = list(_MISPRUNINGS.get(request.method.name, ()))
+def _misprunings(request: Request) -> list[_Mispruning]:
+    """The usual slips of one pruning method, the likeliest first."""
+    if request.method.name == "penalty":
+        no_penalty = Request(METHODS["penalty"], alpha=Fraction(0))
+        return [_Mispruning("no_penalty", say("differences.no_penalty"), no_penalty)]
+    if request.method.name == "pep":
+        half_error_alone = Request(METHODS["penalty"], alpha=Fraction(1, 2))
+        return [
+            _Mispruning("no_standard_error", say("differences.no_standard_error"), half_error_alone),
+            _Mispruning("other_pruning", say("differences.by_pessimistic"), Request(METHODS["pessimistic"])),
+        ]
     if request.method.name == "pessimistic":
-        other = "binomial" if request.limit == "normal" else "normal"
-        slips.insert(0, ("other_limit", f"by_{other}", replace(request, limit=other)))
-    return slips
+        limit = "binomial" if request.limit == "normal" else "normal"
+        return [
+            _Mispruning("other_limit", say(f"differences.by_{limit}"), replace(request, limit=limit)),
+            _Mispruning("other_pruning", say("differences.by_pep"), Request(METHODS["pep"])),
+        ]
+    return []
+
+
+def _with_ties_reversed(request: Request) -> Request:
+    """The same pruning, but deciding the other way where a subtree is exactly as good as a leaf."""
+    return replace(request, strict=not request.strict)
 
 
 def _verdict_on_pruning(
@@ -194,18 +225,19 @@ def _verdict_on_pruning(
 ) -> Verdict:
     """Their tree is cut back otherwise than ours. A tie may explain that, or else a slip."""
     *earlier, last = requests
-    other_way = [*earlier, replace(last, strict=not last.strict)]
+    other_way = [*earlier, _with_ties_reversed(last)]
     if _first_difference(_pruned(grown, other_way), theirs) is None:
         return right(say("differences.pruning_tie"))
-    search = _TieSearch(
-        theirs, tries=min(MOST_GROWTHS, MOST_ROWS_REGROWN // grown.require_training().table.size)
-    )
+
+    rows = grown.require_training().table.size
+    search = _TieSearch(theirs, tries=min(MOST_GROWTHS, MOST_ROWS_REGROWN // rows))
     if search.explains(grown, requests) or search.explains(grown, other_way):
         return right(say("differences.tie"))
+
     caveat = say("differences.many_ties") if search.gave_up else None
-    for name, words, request in _misprunings(last):
-        if _first_difference(_pruned(grown, [*earlier, request]), theirs) is None:
-            return wrong(name, found.place, found.words, say(f"differences.{words}"), caveat)
+    for slip in _misprunings(last):
+        if _first_difference(_pruned(grown, [*earlier, slip.request]), theirs) is None:
+            return wrong(slip.mistake, found.place, found.words, slip.words, caveat)
     return wrong(found.mistake, found.place, found.words, caveat)
 
 
@@ -234,6 +266,10 @@ class _TieSearch:
         return False
 
 
+def _unpruned(model: TreeModel) -> TreeModel:
+    return replace(model, history=(), records=())
+
+
 def _pruned(model: TreeModel, requests: Iterable[Request]) -> TreeModel:
     for request in requests:
         assert request.method.run is not None
@@ -242,31 +278,44 @@ def _pruned(model: TreeModel, requests: Iterable[Request]) -> TreeModel:
 
 
 def _as_nested(answer: object) -> object:
+    """A Tree, an outline or the text of nested dicts, as nested dicts. Anything else is left as it is."""
     if isinstance(answer, Tree):
-        return to_nested(model_of(answer).schema, model_of(answer).nodes)
-    if isinstance(answer, str) and answer.lstrip().startswith("{") and len(answer) <= LONGEST_TEXT:
-        with suppress(ValueError, SyntaxError, RecursionError, MemoryError):
-            if isinstance(nested := ast.literal_eval(answer.strip()), Mapping):
-                return nested
-    elif isinstance(answer, str) and is_outline(answer):
+        model = model_of(answer)
+        return to_nested(model.schema, model.nodes)
+    if not isinstance(answer, str):
+        return answer
+    if answer.lstrip().startswith("{") and len(answer) <= LONGEST_TEXT:
+        return _as_dict(answer)
+    if is_outline(answer):
         return read_outline(answer, needs_counts=False)
     return answer
 
 
+def _as_dict(text: str) -> object:
+    """The dict that some text spells, or else the text. It is parsed, and never executed."""
+    try:
+        literal = ast.literal_eval(text.strip())
+    except (ValueError, SyntaxError, RecursionError, MemoryError):
+        return text
+    return literal if isinstance(literal, Mapping) else text
+
+
 def _first_difference(ours: TreeModel, theirs: TreeModel) -> _Difference | None:
     """The highest, going level by level."""
+    # Pairs of our node and theirs. We have none for a branch of theirs that no row takes.
     waiting: list[tuple[int | None, int]] = [(0, 0)]
     for node, their_node in waiting:
         if node is None:
             fault = _in_empty_branch(theirs, their_node)
         else:
             pair = NodePair(ours, ours.nodes, node, theirs, their_node)
-            if pairs := pair.branches():
-                partner = {their: our for our, their in pairs.items()}
-                waiting += [(partner.get(child), child) for child in theirs.nodes.children(their_node)]
+            their_children = pair.branches()
+            if their_children:
+                our_children = {their: our for our, their in their_children.items()}
+                waiting += [(our_children.get(child), child) for child in theirs.nodes.children(their_node)]
                 continue
-            fault = _between_tests(pair) if pair.both_split else _at_a_leaf(pair)
-        if fault:
+            fault = _fault_at(pair)
+        if fault is not None:
             mistake, words = fault
             return _Difference(theirs, their_node, mistake, words)
     return None
@@ -276,116 +325,160 @@ def _in_empty_branch(theirs: TreeModel, node: int) -> Fault | None:
     """A branch that no row takes may be left out. If it is there, it answers as its parent would."""
     if not theirs.nodes.is_leaf[node]:
         return "overgrown", say("differences.empty")
-    return (
-        ("wrong_leaf", say("differences.empty"))
-        if theirs.schema.classes and theirs.nodes.overruled[node]
-        else None
-    )
+    if theirs.schema.classes and theirs.nodes.overruled[node]:
+        return "wrong_leaf", say("differences.empty")
+    return None
 
 
-def _at_a_leaf(pair: NodePair) -> Fault | None:
-    """What is wrong where either tree has a leaf."""
-    schema, ours, node = pair.ours.schema, pair.nodes, pair.node
-    theirs, their_node = pair.theirs.nodes, pair.their_node
-    rows = makeup(tally_of(ours, node), schema.classes)
-    if not theirs.is_leaf[their_node]:
-        name, why = _WHY_A_LEAF.get(Stop(ours.stop[node]), ("overgrown", "given"))
-        feature = schema.name(theirs.questions.feature[their_node])
-        return name, say(
-            "differences.overgrown", feature=feature, why=say(f"differences.why_{why}", makeup=rows)
-        )
-    if not ours.is_leaf[node]:
-        words = {"makeup": rows, "feature": schema.name(ours.questions.feature[node])}
-        if any(not pruning.by_learner for pruning in pair.ours.history):
-            return "over_pruned", say("differences.over_pruned", **words)
-        return "incomplete", say("differences.incomplete", **words)
+def _fault_at(pair: NodePair) -> Fault | None:
+    """What is wrong with their node, given that it does not divide the rows as ours does."""
+    if pair.both_split:
+        return _other_test(pair)
+    if not pair.theirs.nodes.is_leaf[pair.their_node]:
+        return _test_for_leaf(pair)
+    if not pair.nodes.is_leaf[pair.node]:
+        return _leaf_for_test(pair)
+    return _other_leaf(pair)
+
+
+def _makeup_at(pair: NodePair) -> object:
+    return makeup(tally_of(pair.nodes, pair.node), pair.ours.schema.classes)
+
+
+def _test_for_leaf(pair: NodePair) -> Fault:
+    """They go on where we stop."""
+    stop = Stop(pair.nodes.stop[pair.node])
+    mistake, reason = _WHY_A_LEAF.get(stop, ("overgrown", "given"))
+    why = say(f"differences.why_{reason}", makeup=_makeup_at(pair))
+    feature = pair.ours.schema.name(pair.theirs.nodes.questions.feature[pair.their_node])
+    return mistake, say("differences.overgrown", feature=feature, why=why)
+
+
+def _leaf_for_test(pair: NodePair) -> Fault:
+    """They stop where we go on."""
+    feature = pair.ours.schema.name(pair.nodes.questions.feature[pair.node])
+    if _is_pruning_asked(pair.ours):
+        return "over_pruned", say("differences.over_pruned", makeup=_makeup_at(pair), feature=feature)
+    return "incomplete", say("differences.incomplete", makeup=_makeup_at(pair), feature=feature)
+
+
+def _is_pruning_asked(ours: TreeModel) -> bool:
+    """Whether the question prunes the tree, beyond what its learner does by itself."""
+    return any(not pruning.by_learner for pruning in ours.history)
+
+
+def _other_leaf(pair: NodePair) -> Fault | None:
+    """Both have a leaf. Theirs is right with our mean, or with any class that ties for the most rows."""
+    ours = pair.nodes
+    theirs = pair.theirs.nodes
     if ours.mean is not None and theirs.mean is not None:
-        said = theirs.mean.item(their_node)
-        if AnswerKey(ours.mean.item(node), list).judge(said):
+        their_mean = theirs.mean.item(pair.their_node)
+        if AnswerKey(ours.mean.item(pair.node), list).judge(their_mean):
             return None
-        return "wrong_leaf", say("differences.wrong_mean", label=f"{said:.12g}")
-    is_same = ours.majority[node] == theirs.majority[their_node]
-    if is_same or not (ours.overruled[node] or theirs.overruled[their_node]):
+        return "wrong_leaf", say("differences.wrong_mean", label=f"{their_mean:.12g}")
+
+    if ours.majority[pair.node] == theirs.majority[pair.their_node]:
         return None
-    labels = {"label": schema.prediction(theirs, their_node), "right": schema.prediction(ours, node)}
-    return "wrong_leaf", say("differences.wrong_leaf", makeup=rows, **labels)
+    is_tie = not (ours.overruled[pair.node] or theirs.overruled[pair.their_node])
+    if is_tie:
+        return None
+    their_label = pair.ours.schema.prediction(theirs, pair.their_node)
+    our_label = pair.ours.schema.prediction(ours, pair.node)
+    words = say("differences.wrong_leaf", makeup=_makeup_at(pair), label=their_label, right=our_label)
+    return "wrong_leaf", words
 
 
-def _between_tests(pair: NodePair) -> Fault:
+def _other_test(pair: NodePair) -> Fault:
     """Why their test is not ours."""
-    schema, theirs, ours = pair.ours.schema, pair.their_split, pair.our_split
-    names = {"feature": schema.name(theirs.split.feature), "best": schema.name(ours.split.feature)}
-    mistake = "wrong_node" if pair.their_node else "wrong_root"
-    if theirs.split.feature == ours.split.feature:
-        is_cut = schema.features[ours.split.feature].kind == "numeric"
+    feature = pair.their_split.split.feature
+    is_our_feature = feature == pair.our_split.split.feature
+    is_cut = pair.ours.schema.features[feature].kind == "numeric"
+    if is_our_feature:
         mistake = "wrong_threshold" if is_cut else "wrong_split"
+    else:
+        mistake = "wrong_root" if pair.their_node == 0 else "wrong_node"
+
+    names = _names(pair)
     if not pair.has_a_choice:
-        return mistake, say(
-            "differences.other_test"
-            if mistake in ("wrong_root", "wrong_node")
-            else "differences.other_branches",
-            **names,
-        )
-    if theirs.width < 2:
+        if is_our_feature:
+            return mistake, say("differences.other_branches", **names)
+        return mistake, say("differences.other_test", **names)
+    if pair.their_split.width < 2:
         return mistake, say("differences.constant", **names)
     if not pair.has_our_shape:
-        is_cut = schema.features[theirs.split.feature].kind == "numeric"
-        return "wrong_split", say(
-            f"differences.shape_{'cut' if is_cut else pair.ours.settings.shape}", **names
-        )
-    name, words = next(_causes(pair, names))
-    return name or mistake, words
+        shape = "cut" if is_cut else pair.ours.settings.shape
+        return "wrong_split", say(f"differences.shape_{shape}", **names)
+    slip, words = _why_it_loses(pair)
+    return slip or mistake, words
 
 
-def _causes(pair: NodePair, names: dict[str, object]) -> Iterator[tuple[str | None, object]]:
-    """Why a test of the right shape loses, the most telling reason first, with any name for the slip."""
-    theirs, ours, found, settings = (
-        pair.their_split,
-        pair.our_split,
-        pair.examination,
-        pair.ours.settings,
-    )
-    feature, criterion = theirs.split.feature, settings.criterion.name
-    decrease_name = say(
-        f"differences.fall_{criterion if criterion in ('entropy', 'gini', 'error') else 'other'}"
-    )
+def _names(pair: NodePair) -> dict[str, object]:
+    """Their feature and ours, as the messages call them."""
+    schema = pair.ours.schema
+    return {
+        "feature": schema.name(pair.their_split.split.feature),
+        "best": schema.name(pair.our_split.split.feature),
+    }
 
-    def compared(key: str, by_ratio: bool = False) -> Text:
-        first, second = (
-            each.ratio if by_ratio else each.gain if settings.uses_ratio else score(each, settings)
-            for each in (theirs, ours)
-        )
-        digits = next((n for n in range(3, 12) if figure_text(first, n) != figure_text(second, n)), 3)
-        figures = {"theirs": figure_text(first, digits), "ours": figure_text(second, digits)}
-        return say(
-            f"differences.{key}",
-            score=say("differences.ratio") if by_ratio else decrease_name,
-            **figures,
-            **names,
-        )
 
-    rivals: list[Candidate] = [search.best[0] for search in found.searches if search.best]
-    if feature == ours.split.feature and theirs.gain < ours.gain:
-        yield None, compared("worse_split")
-    if found.decision is None:
-        yield None, say("differences.by_j48", **names)
-        return
-    if not found.searches[feature].best or feature == ours.split.feature:
-        yield None, say("differences.no_candidate", **names)
-    has_most_gain = all(theirs.gain >= each.gain for each in rivals)
-    if settings.uses_ratio:
-        if not any(each.split.feature == feature for each in found.decision.eligible):
-            yield "below_mean_gain", say("differences.below_mean", **names)
-        if settings.selection.least_information or theirs.ratio >= ours.ratio:
-            yield None, say("differences.other_test", **names)
-        yield (
-            "information_gain" if has_most_gain else None,
-            compared("by_gain" if has_most_gain else "worse", True),
-        )
+def _why_it_loses(pair: NodePair) -> tuple[str | None, Text]:
+    """The most telling reason against a test of the right shape, with the slip's name if it has one."""
+    theirs = pair.their_split
+    ours = pair.our_split
+    examination = pair.examination
+    feature = theirs.split.feature
+    is_our_feature = feature == ours.split.feature
+
+    if is_our_feature and theirs.gain < ours.gain:
+        return None, say("differences.worse_split", **_decreases(pair))
+    if examination.decision is None:
+        return None, say("differences.by_j48", **_names(pair))
+    if is_our_feature or not examination.searches[feature].best:
+        return None, say("differences.no_candidate", **_names(pair))
+
+    rivals = [search.best[0] for search in examination.searches if search.best]
+    if pair.ours.settings.uses_ratio:
+        return _why_it_loses_by_ratio(pair, rivals, examination.decision.eligible)
     if theirs.gain >= ours.gain:
-        yield None, say("differences.no_candidate", **names)
-    if len(rivals) > 2 and all(theirs.gain <= each.gain for each in rivals):
-        yield "lowest_gain", compared("lowest")
-    if criterion == "entropy" and all(theirs.ratio >= each.ratio for each in rivals):
-        yield "gain_ratio", compared("by_ratio")
-    yield None, compared("worse")
+        return None, say("differences.no_candidate", **_names(pair))
+    if len(rivals) > 2 and all(theirs.gain <= rival.gain for rival in rivals):
+        return "lowest_gain", say("differences.lowest", **_decreases(pair))
+    is_by_entropy = pair.ours.settings.criterion.name == "entropy"
+    if is_by_entropy and all(theirs.ratio >= rival.ratio for rival in rivals):
+        return "gain_ratio", say("differences.by_ratio", **_decreases(pair))
+    return None, say("differences.worse", **_decreases(pair))
+
+
+def _why_it_loses_by_ratio(
+    pair: NodePair, rivals: Iterable[Candidate], eligible: Iterable[Candidate]
+) -> tuple[str | None, Text]:
+    """`rivals` are each feature's best test, and `eligible` those with gain enough to be chosen."""
+    theirs = pair.their_split
+    ours = pair.our_split
+    if not any(candidate.split.feature == theirs.split.feature for candidate in eligible):
+        return "below_mean_gain", say("differences.below_mean", **_names(pair))
+    if pair.ours.settings.selection.least_information or theirs.ratio >= ours.ratio:
+        return None, say("differences.other_test", **_names(pair))
+
+    ratios = {"score": say("differences.ratio"), **_told_apart(theirs.ratio, ours.ratio), **_names(pair)}
+    if all(theirs.gain >= rival.gain for rival in rivals):
+        return "information_gain", say("differences.by_gain", **ratios)
+    return None, say("differences.worse", **ratios)
+
+
+def _decreases(pair: NodePair) -> dict[str, object]:
+    """What a message needs to set the decrease in impurity of their test beside that of ours."""
+    settings = pair.ours.settings
+    if settings.uses_ratio:
+        figures = _told_apart(pair.their_split.gain, pair.our_split.gain)
+    else:
+        figures = _told_apart(score(pair.their_split, settings), score(pair.our_split, settings))
+    name = _DECREASE_NAMES.get(settings.criterion.name, say("differences.fall_other"))
+    return {"score": name, **figures, **_names(pair)}
+
+
+def _told_apart(theirs: Any, ours: Any) -> dict[str, str]:
+    """Two scores to three decimals, or to as many more as it takes to show that they differ."""
+    enough = (each for each in range(3, 12) if figure_text(theirs, each) != figure_text(ours, each))
+    decimals = next(enough, 3)
+    return {"theirs": figure_text(theirs, decimals), "ours": figure_text(ours, decimals)}

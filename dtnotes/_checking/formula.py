@@ -50,7 +50,10 @@ def _base(token: str) -> float | None:
     if token in _BASES:
         return _BASES[token]
     found = re.fullmatch(r"log(?:(2|10)| ?_ ?\(?([0-9]+|e)\)?)", token)
-    return found and (math.e if found[2] == "e" else float(found[1] or found[2]))
+    if found is None:
+        return None
+    base = found[1] or found[2]
+    return math.e if base == "e" else float(base)
 
 
 def _bounded(value: float) -> float:
@@ -62,7 +65,9 @@ def _bounded(value: float) -> float:
 def _logarithm(number: float, base: float) -> float:
     if not (number >= 0 and base > 0 and base != 1):
         return math.nan
-    return math.log2(number) / math.log2(base) if number else -math.inf
+    if number == 0:
+        return -math.inf
+    return math.log2(number) / math.log2(base)
 
 
 def _times(left: float, right: float) -> float:
@@ -72,7 +77,9 @@ def _times(left: float, right: float) -> float:
 
 
 def _over(top: float, bottom: float) -> float:
-    return _times(top, _bounded(1 / bottom)) if bottom and math.isfinite(bottom) else math.nan
+    if bottom == 0 or not math.isfinite(bottom):
+        return math.nan
+    return _times(top, _bounded(1 / bottom))
 
 
 def _power(base: float, exponent: float) -> float:
@@ -107,15 +114,20 @@ class _Parser:
     """Recursive descent. A product with no sign binds like one with a sign, so 6/9 log 3 is (6/9)·log 3."""
 
     def __init__(self, tokens: list[str]) -> None:
-        self._rest, self._depth = tokens[::-1], 0
+        self._rest = tokens[::-1]  # the next token is the last
+        self._depth = 0
         self._closed_at = -1  # how many tokens were left after the last closing bracket
 
     @property
     def next(self) -> str:
         return self._rest[-1] if self._rest else ""
 
-    def _take(self, *choices: str) -> str:
-        return self._rest.pop() if self.next in choices else ""
+    def _take(self, *choices: str) -> bool:
+        """Pass over the next token, if it is one of these."""
+        if self.next not in choices:
+            return False
+        self._rest.pop()
+        return True
 
     def surprise(self) -> UnreadableError:
         if not self.next:
@@ -138,9 +150,13 @@ class _Parser:
 
     def sum(self) -> float:
         value = self._product()
-        while sign := self._take("+", "-"):
-            value += self._product() * (1 if sign == "+" else -1)
-        return value
+        while True:
+            if self._take("+"):
+                value += self._product()
+            elif self._take("-"):
+                value -= self._product()
+            else:
+                return value
 
     def _product(self) -> float:
         value = self._signed()
@@ -159,12 +175,16 @@ class _Parser:
         return self.next == "(" or self.next in _WORDS or _base(self.next) is not None
 
     def _signed(self) -> float:
-        if sign := self._take("+", "-"):
-            return self._nested(self._signed) * (1 if sign == "+" else -1)
+        if self._take("+"):
+            return self._nested(self._signed)
+        if self._take("-"):
+            return -self._nested(self._signed)
         value = self._nested(self._atom)
         if self._take("%"):
             value /= 100
-        return _power(value, self._nested(self._signed)) if self._take("^") else value
+        if self._take("^"):
+            value = _power(value, self._nested(self._signed))
+        return value
 
     def _atom(self) -> float:
         if _is_number(self.next):
@@ -173,20 +193,30 @@ class _Parser:
             return _over(self._tex_argument(), self._tex_argument())
         if self._take("e"):
             return math.e
-        if name := self._take(*_OF_ONE):
-            return _OF_ONE[name](self._nested(self._signed if self.next == "-" else self._atom))
-        if name := self._take(*_OF_LISTS):
-            return _OF_LISTS[name](self._arguments())
-        if (base := _base(self.next)) is not None:
-            return self._logarithm(base, open_base=self._rest.pop() in ("log", "ln"))
+        if self.next in _OF_ONE:
+            function = _OF_ONE[self._rest.pop()]
+            return function(self._one_argument())
+        if self.next in _OF_LISTS:
+            function_of_list = _OF_LISTS[self._rest.pop()]
+            return function_of_list(self._arguments())
+        base = _base(self.next)
+        if base is not None:
+            return self._logarithm(base)
         return self._bracketed()
+
+    def _one_argument(self) -> float:
+        """It needs no brackets, as in "sqrt 2" and "exp -1"."""
+        if self.next == "-":
+            return self._nested(self._signed)
+        return self._nested(self._atom)
 
     def _tex_argument(self) -> float:
         r"""A bracket, or one digit, as in \frac49."""
         if not self.next[:1].isdecimal() or not _is_number(self.next):
             return self._bracketed()
         token = self._rest.pop()
-        self._rest += [token[1:]] if token[1:] else []
+        if len(token) > 1:
+            self._rest.append(token[1:])
         self._closed_at = len(self._rest)
         return float(token[0])
 
@@ -204,10 +234,12 @@ class _Parser:
         self._expect(")")
         return value
 
-    def _logarithm(self, base: float, open_base: bool) -> float:
+    def _logarithm(self, base: float) -> float:
+        name = self._rest.pop()
         if self._take("("):
             number = self.sum()
-            base = self.sum() if open_base and self._take(",", ";") else base
+            if name in ("log", "ln") and self._take(",", ";"):  # as in Python's log(8, 2)
+                base = self.sum()
             self._expect(")")
         else:
             number = self._nested(self._atom)

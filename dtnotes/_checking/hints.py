@@ -15,7 +15,8 @@ from .slips import Computation, Stage
 
 def line_at(measurement: Measurement, stage: Stage) -> list[Step]:
     """One line of the working, set up but not worked out."""
-    partition, criterion = measurement.partition, measurement.measure.criterion
+    partition = measurement.partition
+    criterion = measurement.measure.criterion
     if stage == "counts":
         return list(count_grid(partition, criterion, full=False))
     equation = _equation_at(measurement, stage)
@@ -30,8 +31,10 @@ def line_at(measurement: Measurement, stage: Stage) -> list[Step]:
 
 
 def _equation_at(measurement: Measurement, stage: Stage) -> Equation:
-    partition, criterion = measurement.partition, measurement.measure.criterion
-    symbols, parts = partition.symbols, partition.parts
+    partition = measurement.partition
+    criterion = measurement.measure.criterion
+    symbols = partition.symbols
+    parts = partition.parts
     if stage == "group":
         rows = symbols.known_rows if partition.missing else symbols.rows
         numbers = partition.numbers[0] if partition.numbers else ()
@@ -51,7 +54,8 @@ def _equation_at(measurement: Measurement, stage: Stage) -> Equation:
 
 def first_step(measurement: Measurement) -> list[Step]:
     """What to do first, with the counts to do it on."""
-    partition, measure = measurement.partition, measurement.measure
+    partition = measurement.partition
+    measure = measurement.measure
     if partition.branches is None:
         counted = {"rows": rows_text(partition.weight), "makeup": makeup(partition.whole, partition.classes)}
         return [Paragraph(say(f"hints.whole_{measure.name}", **counted))]
@@ -62,11 +66,13 @@ def first_step(measurement: Measurement) -> list[Step]:
 
 def hints(measurement: Measurement) -> Iterator[list[Step]]:
     """One step after another, up to the last line but not its result."""
-    partition, asked = measurement.partition, Computation.of(measurement.measure, measurement.partition)
+    partition = measurement.partition
+    asked = Computation.of(measurement.measure, partition)
     yield first_step(measurement)
     if measurement.search:
         yield [Paragraph(say("hints.best_cut", split=partition.names[0])), *line_at(measurement, "counts")]
-    *worked, _ = (step for step in measurement.steps(False) if isinstance(step, Equation))
+    every_equation = [step for step in measurement.steps(False) if isinstance(step, Equation)]
+    worked = every_equation[:-1]  # the last gives the result
     # The working opens with a line for each branch, and one more if it needs the rows before the split.
     branches = len(partition.parts)
     groups = {"remaining": branches, "decrease": branches + 1, "ratio": branches + 1}.get(asked.quantity, 0)

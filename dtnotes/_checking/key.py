@@ -22,7 +22,7 @@ from .slips import Slip, Stage, shifted_points
 from .thresholds import Thresholds
 from .verdict import Verdict, reasons, right, unanswered, unreadable, wrong
 
-CARRIED = 0.0005  # the share of itself that a sum of multiples of three-decimal entropies can be out by
+RELATIVE_ERROR = 0.0005  # the most that a sum of multiples of three-decimal entropies can have
 MOST_KEPT = 6  # decimals that anyone writes down in a step
 MOST_NAMED = 4
 MOST_DECIMALS = 10  # that a question can ask for
@@ -71,7 +71,9 @@ class AnswerKey:
     @cached_property
     def slips(self) -> list[Slip]:
         """Those that give a number, and not the right one. The likeliest come first."""
-        found = [] if math.isnan(self.value) else [*self.find_slips(), *shifted_points(self.value)]
+        if math.isnan(self.value):
+            return []
+        found = [*self.find_slips(), *shifted_points(self.value)]
         return [slip for slip in found if math.isfinite(slip.value) and not same(slip.value, self.value)]
 
     def judge(self, answer: object) -> Verdict:
@@ -105,8 +107,9 @@ class AnswerKey:
         marks = {self.value}
         for span in self._spans(decimals):
             marks |= {span.low, span.high}
-        lowest, highest = min(marks), max(marks)
-        marks |= {slip.value for slip in self.slips if lowest - 0.001 <= slip.value <= highest + 0.001}
+        lowest = min(marks) - 0.001
+        highest = max(marks) + 0.001
+        marks |= {slip.value for slip in self.slips if lowest <= slip.value <= highest}
         if self.is_share:
             marks |= {100 * mark for mark in marks}
         return marks
@@ -127,16 +130,8 @@ class AnswerKey:
     def _of_working(self, reading: Reading, verdict: Verdict) -> Verdict:
         """The `verdict` on the result, unless a step towards it or a threshold beside it is wrong."""
         for left, result in reading.steps:
-            if self._step_holds(left, result):
-                continue
-            if (
-                left.is_plain and result.is_plain and (verdict or self._of_number(left))
-            ):  # as in "0.1 → 0.375"
-                return unreadable(say("check.which"))
-            step = say("check.false_step", step=Code(f"{left.text} = {result.text}"))
-            if verdict.mistake not in (None, "rounding", "too_few_digits"):  # a slip explains the result
-                return wrong(verdict.mistake, step, then=reasons(verdict))
-            return wrong("false_step", step, say("check.left_is_right") if self._of_number(left) else None)
+            if not self._step_holds(left, result):
+                return self._of_false_step(left, result, verdict)
         thresholds = self._question.thresholds
         if not verdict or thresholds is None:
             return verdict
@@ -146,6 +141,18 @@ class AnswerKey:
         if len(mistaken) < len(reading.cuts):
             return unreadable(say("check.which_threshold"))
         return wrong("wrong_threshold", say("slips.wrong_threshold", cut=f"{mistaken[-1].number:.12g}"))
+
+    def _of_false_step(self, left: Answer, result: Answer, verdict: Verdict) -> Verdict:
+        is_left_right = self._of_number(left).correct
+        # Two plain numbers, as in "0.1 → 0.375", may be no equation at all.
+        if left.is_plain and result.is_plain and (verdict.correct or is_left_right):
+            return unreadable(say("check.which"))
+        step = say("check.false_step", step=Code(f"{left.text} = {result.text}"))
+        if verdict.mistake not in (None, "rounding", "too_few_digits"):  # a slip explains the result
+            return wrong(verdict.mistake, step, then=reasons(verdict))
+        if is_left_right:
+            return wrong("false_step", step, say("check.left_is_right"))
+        return wrong("false_step", step)
 
     def _step_holds(self, left: Answer, result: Answer) -> bool:
         if left.leads_to(result):
@@ -172,14 +179,18 @@ class AnswerKey:
             return wrong(None, say("check.has_value"))
         if self.decimals is None:
             return self._by_usual_rules(given)
-        if same(round_half_up(given.precise, self.decimals), round_half_up(self.value, self.decimals)):
+        return self._to_decimals(given, self.decimals)
+
+    def _to_decimals(self, given: Answer, decimals: int) -> Verdict:
+        """The verdict where the question says how many decimals it wants."""
+        if same(round_half_up(given.precise, decimals), round_half_up(self.value, decimals)):
             return right()
         verdict = self._by_usual_rules(given)
         if not verdict and verdict.mistake not in ("rounding", "too_few_digits"):
             return verdict
         if verdict.mistake == "too_few_digits" or (given.unrounded is None and given.fits(self.value)):
-            return wrong("too_few_digits", say("slips.fewer_than_asked", n=self.decimals))
-        return wrong("rounding", say("slips.rounding_as_asked", n=self.decimals, kept=self.decimals + 2))
+            return wrong("too_few_digits", say("slips.fewer_than_asked", n=decimals))
+        return wrong("rounding", say("slips.rounding_as_asked", n=decimals, kept=decimals + 2))
 
     def _by_usual_rules(self, given: Answer) -> Verdict:
         """The verdict where the question does not say how many decimals it wants."""
@@ -188,28 +199,43 @@ class AnswerKey:
             return right()
         if self._is_by_book(given):
             return self._right_but_rounded(given)
-        slips = [
-            slip for slip in self.slips if given.decimals is None or given.decimals >= slip.fewest_decimals
-        ]
-        if fitting := [slip for slip in slips if not slip.rare and given.fits(slip.value)]:
-            return self._diagnosis(fitting)
-        close = abs(given.value - value) <= abs(value) / 10
-        coarse = close and given.decimals == FEWEST_DECIMALS and given.fits(value, 1)
-        if coarse and self._reached(given, FEWEST_DECIMALS, RESULTS):
+
+        slips = self._slips_for(given)
+        common = [slip for slip in slips if not slip.rare and given.fits(slip.value)]
+        if common:
+            return self._diagnosis(common)
+        if self._is_by_two_decimals(given):
             return self._right_but_rounded(given)
         if _roughly(given, value):
             return wrong("too_few_digits", say("slips.too_few_digits"))
-        early = close and (self._reached(given, FEWEST_DECIMALS, STAGES) or self._is_in_reach(given))
-        if early or _cut_off(given, value) or _rounded_twice(given, value):
+        if self._is_rounded_early(given) or _cut_off(given, value) or _rounded_twice(given, value):
             return wrong("rounding", say("slips.rounding"))
-        fitting = (
-            [slip for slip in slips if not slip.is_guess and given.fits(slip.value)]
-            or [slip for slip in slips if _nearly(given, slip.value, 0.5 if slip.is_guess else 1.5)]
-            or [slip for slip in slips if given.fits(slip.value)]
-            or [slip for slip in slips if _nearly(given, slip.value, 1)]
-            or [slip for slip in slips if not slip.rare and _rounded_twice(given, slip.value)]
-        )
-        return self._diagnosis(fitting) if fitting else self._unexplained(given)
+
+        nearest = _nearest_slips(given, slips)
+        if nearest:
+            return self._diagnosis(nearest)
+        return self._unexplained(given)
+
+    def _slips_for(self, given: Answer) -> list[Slip]:
+        """Those that the answer has digits enough to show."""
+        if given.decimals is None:
+            return self.slips
+        return [slip for slip in self.slips if given.decimals >= slip.fewest_decimals]
+
+    def _is_within_a_tenth(self, given: Answer) -> bool:
+        return abs(given.value - self.value) <= abs(self.value) / 10
+
+    def _is_by_two_decimals(self, given: Answer) -> bool:
+        """Whether it is one unit out, from keeping two decimals of whole entropies and gains."""
+        if given.decimals != FEWEST_DECIMALS or not self._is_within_a_tenth(given):
+            return False
+        return given.fits(self.value, 1) and self._reached(given, FEWEST_DECIMALS, RESULTS)
+
+    def _is_rounded_early(self, given: Answer) -> bool:
+        """Whether rounding in any of the steps explains it."""
+        if not self._is_within_a_tenth(given):
+            return False
+        return self._reached(given, FEWEST_DECIMALS, STAGES) or self._is_in_reach(given)
 
     @cached_property
     def _rounded_early(self) -> Callable[[int, tuple[str, ...]], set[float]]:
@@ -262,7 +288,7 @@ class AnswerKey:
         """Whether it comes of keeping three decimals or more throughout."""
         if given.decimals is None or given.is_short:
             return False
-        if self.measurement is None and self._is_carried(given):
+        if self.measurement is None and self._is_taken_on_trust(given):
             return True
         # Python and spreadsheets drop the last zero of 0.280.
         in_full = replace(given, decimals=max(given.decimals, BOOK_DECIMALS))
@@ -273,13 +299,13 @@ class AnswerKey:
             return False
         return not self._is_rather_a_slip(in_full)
 
-    def _is_carried(self, given: Answer) -> bool:
+    def _is_taken_on_trust(self, given: Answer) -> bool:
         """For a value with no stages to round, the steps behind it are taken on trust unless it is whole."""
         if self.from_rounded_parts and _nearly(given, self.value, 1):
             return True
         if self.value == round(self.value) or (given.decimals or 0) < FEWEST_DECIMALS:
             return False
-        return abs(given.value - self.value) <= CARRIED * abs(self.value)
+        return abs(given.value - self.value) <= RELATIVE_ERROR * abs(self.value)
 
     def _is_rather_a_slip(self, given: Answer) -> bool:
         """For a number that rounding can explain: whether a slip explains it much better."""
@@ -301,26 +327,34 @@ class AnswerKey:
         return cache(partial(figure_text, self.value))
 
     @cached_property
-    def _line(self) -> Callable[[Stage | None], list[Step]]:
+    def _line(self) -> Callable[[Stage], list[Step]]:
         """Takes a stage, and gives that line of the working."""
-        if (measurement := self.measurement) is None:
+        if self.measurement is None:
             return lambda stage: []
-        return cache(lambda stage: line_at(measurement, stage) if stage else [])
+        return cache(partial(line_at, self.measurement))
 
     def _diagnosis(self, fitting: list[Slip]) -> Verdict:
-        texts = [slip.text for slip in fitting]
-        distinct = [slip for at, slip in enumerate(fitting) if texts.index(slip.text) == at][:MOST_NAMED]
-        first = distinct[0]
-        lines = [
-            step for stage in dict.fromkeys(each.stage for each in distinct) for step in self._line(stage)
-        ]
-        if len(distinct) == 1:
+        """The verdict that names the slips which fit, and shows the lines where they happen."""
+        distinct: list[Slip] = []
+        for slip in fitting:
+            if slip.text not in [each.text for each in distinct]:
+                distinct.append(slip)
+        named = distinct[:MOST_NAMED]
+        stages = dict.fromkeys(slip.stage for slip in named if slip.stage is not None)
+        lines = [step for stage in stages for step in self._line(stage)]
+
+        first = named[0]
+        then: list[Step] = []
+        if len(named) == 1:
+            opening = first.text
             pointer = say("check.these_counts" if first.stage == "counts" else "check.this_line")
-            return wrong(first.name, first.text, then=[Paragraph(pointer), *lines] if lines else [])
-        then = [Paragraph(say("check.these_lines")), *lines] if lines else []
-        return wrong(
-            first.name, say("check.several"), then=[Bullets([each.text for each in distinct]), *then]
-        )
+        else:
+            opening = say("check.several")
+            pointer = say("check.these_lines")
+            then.append(Bullets([slip.text for slip in named]))
+        if lines:
+            then += [Paragraph(pointer), *lines]
+        return wrong(first.name, opening, then=then)
 
     @cached_property
     def _first_step(self) -> list[Step]:
@@ -361,9 +395,27 @@ def _runs(
     probes = sorted({round(mark * scale) + step for mark in marks for step in range(-2, 3)})
     # Two runs of one outcome may have another between them.
     probes = sorted({*probes, *((low + high) // 2 for low, high in pairwise(probes))})
-    probes = [probes[0] - abs(probes[0]) - scale, *probes, probes[-1] + abs(probes[-1]) + scale]
+    far_below = probes[0] - abs(probes[0]) - scale
+    far_above = probes[-1] + abs(probes[-1]) + scale
+    probes = [far_below, *probes, far_above]
     starts = [start for low, high in pairwise(probes) for start in changes(low, high)]
     return [(-math.inf, outcome(probes[0])), *((start, outcome(start)) for start in starts)]
+
+
+def _nearest_slips(given: Answer, slips: list[Slip]) -> list[Slip]:
+    """The slips that pass the strictest of these tests that any passes. A guess has to fit more closely."""
+    tests: list[Callable[[Slip], bool]] = [
+        lambda slip: not slip.is_guess and given.fits(slip.value),
+        lambda slip: _nearly(given, slip.value, 0.5 if slip.is_guess else 1.5),
+        lambda slip: given.fits(slip.value),
+        lambda slip: _nearly(given, slip.value, 1),
+        lambda slip: not slip.rare and _rounded_twice(given, slip.value),
+    ]
+    for test in tests:
+        passing = list(filter(test, slips))
+        if passing:
+            return passing
+    return []
 
 
 def _nearly(given: Answer, value: float, units: float) -> bool:
@@ -375,7 +427,8 @@ def _cut_off(given: Answer, value: float) -> bool:
     """Whether these are the value's first digits, not rounded."""
     if given.decimals is None or given.is_short:
         return False
-    return 0 < (value - given.value) * math.copysign(10.0**given.decimals, value) < 1 - 1e-9
+    units_lost = (value - given.value) * math.copysign(10.0**given.decimals, value)
+    return 0 < units_lost < 1 - 1e-9
 
 
 def _rounded_twice(given: Answer, value: float) -> bool:

@@ -93,7 +93,8 @@ class Method:
         return self.paper.kept("logarithm", top / bottom)
 
     def _entropy(self, shares: list[float], base: float | None = None) -> float:
-        kept, terms = self.paper.kept, []
+        kept = self.paper.kept
+        terms = []
         for share in shares:
             argument = kept("argument", share)
             if argument:
@@ -116,7 +117,8 @@ class Method:
         return size / (self.weights_over or sum(sizes))
 
     def _remaining(self, criterion: Criterion, counts: Counts) -> float:
-        kept, sizes = self.paper.kept, counts.sizes
+        kept = self.paper.kept
+        sizes = counts.sizes
         total = 0.0
         for branch, (part, size) in enumerate(zip(counts.parts, sizes, strict=True)):
             if branch == self.counted:
@@ -132,16 +134,18 @@ class Method:
         before = self.before
         if before is None:
             before = self.of_group(criterion, counts.pooled)
-        known_decrease = kept("total", kept("branch", before)) - kept(
-            "total", self._remaining(criterion, counts)
-        )
+        before = kept("total", kept("branch", before))
+        after = kept("total", self._remaining(criterion, counts))
+        known_decrease = before - after
         if criterion.summed or not self.scale_by_known:
             return known_decrease
         known = sum(counts.sizes)
         return kept("weight", known / (known + counts.missing)) * known_decrease
 
     def _split_information(self, criterion: Criterion, counts: Counts) -> float:
-        sizes = [*counts.sizes, counts.missing * self.missing_is_part]
+        sizes = list(counts.sizes)
+        if self.missing_is_part:
+            sizes.append(counts.missing)
         return self._entropy(self._shares(sizes), self.split_base)
 
     def _ratio(self, criterion: Criterion, counts: Counts) -> float:

@@ -29,15 +29,17 @@ class NodePair:
 
     @cached_property
     def their_split(self) -> Candidate:
-        nodes, matrix = self.theirs.nodes, self.theirs.require_training().matrix
-        sample = sample_at(matrix, nodes, self.their_node)
-        return candidate_at(sample, nodes, self.their_node, self.ours.settings.criterion)
+        criterion = self.ours.settings.criterion
+        return candidate_at(self._their_sample, self.theirs.nodes, self.their_node, criterion)
+
+    @cached_property
+    def _their_sample(self) -> Sample:
+        return sample_at(self.theirs.require_training().matrix, self.theirs.nodes, self.their_node)
 
     @cached_property
     def sample(self) -> Sample:
         """The rows, in our own matrix: theirs may take a column of numbers for categories."""
-        theirs = sample_at(self.theirs.require_training().matrix, self.theirs.nodes, self.their_node)
-        return replace(theirs, matrix=self.ours.require_training().matrix)
+        return replace(self._their_sample, matrix=self.ours.require_training().matrix)
 
     @cached_property
     def our_split(self) -> Candidate:
@@ -55,68 +57,90 @@ class NodePair:
         """Their child for each of ours that has rows, or None unless the two tests divide the rows alike."""
         if not self.both_split:
             return None
-        ours, theirs = (
-            filled_children(self.nodes, self.node),
-            filled_children(self.theirs.nodes, self.their_node),
-        )
-        if question_at(self.nodes, self.node)[:4] == question_at(self.theirs.nodes, self.their_node)[:4] and (
-            self.nodes.questions.is_numeric(self.node)
-        ):
-            return dict(zip(ours, theirs, strict=True))  # the same cut, which spares a look at the rows
+        ours = filled_children(self.nodes, self.node)
+        theirs = filled_children(self.theirs.nodes, self.their_node)
+        if self._have_same_cut():  # which spares a look at the rows
+            return dict(zip(ours, theirs, strict=True))
         pairs = _paired(self.our_split, self.their_split)
-        return pairs and {ours[our]: theirs[their] for our, their in pairs.items()}
+        if pairs is None:
+            return None
+        return {ours[our]: theirs[their] for our, their in pairs.items()}
+
+    def _have_same_cut(self) -> bool:
+        if not self.nodes.questions.is_numeric(self.node):
+            return False
+        return question_at(self.nodes, self.node) == question_at(self.theirs.nodes, self.their_node)
 
     @property
     def has_a_choice(self) -> bool:
         """Whether our test was chosen by its score among all the features, so that another could tie."""
-        settings, is_root = self.ours.settings, self.their_node == 0
-        by_rule = self.ours.grown.label is None and not (self.ours.grown.stop == Stop.GIVEN).any()
-        by_rule = by_rule and not (settings.features_drawn or self.sample.matrix.rounded)
-        return by_rule and not (is_root and settings.root not in (None, self.their_split.split.feature))
+        grown = self.ours.grown
+        settings = self.ours.settings
+        is_given = grown.label is not None or (grown.stop == Stop.GIVEN).any()
+        if is_given or settings.features_drawn or self.sample.matrix.rounded:
+            return False
+        is_forced_root = self.their_node == 0 and settings.root is not None
+        return not is_forced_root or settings.root == self.their_split.split.feature
 
     @property
     def has_our_shape(self) -> bool:
         """Whether our learner makes tests of their kind: a cut, a branch for each value, or two groups."""
-        split, shape = self.their_split, self.ours.settings.shape
-        if self.sample.matrix.features[split.split.feature].kind == "numeric":
-            return split.width == 2
-        sizes = [len(group) for group in split.groups()]
+        if self._is_their_feature_numeric:
+            return self.their_split.width == 2
+        shape = self.ours.settings.shape
+        sizes = [len(group) for group in self.their_split.groups()]
         if shape == "multiway":
             return max(sizes, default=0) == 1
         return len(sizes) == 2 and (shape == "subsets" or min(sizes) == 1)
+
+    @property
+    def _is_their_feature_numeric(self) -> bool:
+        return self.sample.matrix.features[self.their_split.split.feature].kind == "numeric"
 
     def tie(self) -> Question | None:
         """Their test as we would write it, if it scores exactly as well as ours."""
         if not (self.both_split and self.has_a_choice and self.has_our_shape):
             return None
-        theirs, found, settings = self.their_split, self.examination, self.ours.settings
+        theirs = self.their_split
         feature = theirs.split.feature
-        best = found.searches[feature].best
-        if not best or theirs.gain < best[0].gain - found.tolerance or not self._feature_ties():
+        best_of_feature = self.examination.searches[feature].best
+        if not best_of_feature or theirs.gain < best_of_feature[0].gain - self.examination.tolerance:
             return None
-        if self.sample.matrix.features[feature].kind == "numeric":
-            cut = next((each for each in best if _paired(each, theirs)), None)
-            return None if cut is None else question_for(cut, settings)
-        if found.j48_choice is not None:  # J48 keeps a branch for every value
+        if not self._feature_ties():
+            return None
+
+        settings = self.ours.settings
+        same_split = next((each for each in best_of_feature if _paired(each, theirs)), None)
+        if self._is_their_feature_numeric:
+            if same_split is None:
+                return None
+            return question_for(same_split, settings)
+        if self.examination.j48_choice is not None:  # J48 keeps a branch for every value
             values = self.sample.matrix.features[feature].size
             return Question(feature, values, edges=[(code, code) for code in range(values)])
-        too_small = (
-            self.theirs.nodes.rows[filled_children(self.theirs.nodes, self.their_node)].min()
-            < settings.min_leaf
-        )
-        if too_small and not any(_paired(each, theirs) for each in best):
+        children = filled_children(self.theirs.nodes, self.their_node)
+        has_small_branch = self.theirs.nodes.rows[children].min() < settings.min_leaf
+        if has_small_branch and same_split is None:
             return None
         return question_for(theirs, settings)
 
     def _feature_ties(self) -> bool:
-        found, theirs, settings = self.examination, self.their_split, self.ours.settings
-        feature, ours = theirs.split.feature, self.our_split.split.feature
-        if (contest := found.j48_choice) is not None:
-            lead = contest.ratio.item(ours, 0) - contest.ratio.item(feature, 0)
-            return bool(contest.eligible[feature, 0]) and lead <= found.tolerance
-        assert found.decision is not None
-        eligible = feature == ours or any(each.split.feature == feature for each in found.decision.eligible)
-        return eligible and merit(theirs, settings) >= merit(self.our_split, settings) - found.tolerance
+        """Whether our learner could have chosen their feature, and it scores as well as ours."""
+        their_feature = self.their_split.split.feature
+        our_feature = self.our_split.split.feature
+        tolerance = self.examination.tolerance
+
+        j48_choice = self.examination.j48_choice
+        if j48_choice is not None:
+            lead = j48_choice.ratio.item(our_feature, 0) - j48_choice.ratio.item(their_feature, 0)
+            return bool(j48_choice.eligible[their_feature, 0]) and lead <= tolerance
+
+        assert self.examination.decision is not None
+        eligible = {candidate.split.feature for candidate in self.examination.decision.eligible}
+        if their_feature != our_feature and their_feature not in eligible:
+            return False
+        settings = self.ours.settings
+        return merit(self.their_split, settings) >= merit(self.our_split, settings) - tolerance
 
 
 def filled_children(nodes: Nodes, node: int) -> list[int]:
@@ -127,13 +151,18 @@ def _paired(one: Candidate, other: Candidate) -> dict[int, int] | None:
     """Which branch of the other each branch of one is, or None if two splits of the same rows differ."""
     if (one.split.feature, one.width) != (other.split.feature, other.width):
         return None
-    pairs = np.unique(np.stack([one.branch, other.branch])[:, one.branch < one.width], axis=1)
-    return dict(pairs.T.tolist()) if pairs.shape[1] == one.width else None
+    has_value = one.branch < one.width
+    branches = np.stack([one.branch, other.branch])[:, has_value]  # 2 × rows
+    pairs = np.unique(branches, axis=1).T.tolist()
+    if len(pairs) != one.width:  # some branch of one is divided by the other
+        return None
+    return dict(pairs)
 
 
 def question_for(candidate: Candidate, settings: Settings) -> Question | None:
     """A candidate as our learner would write it. None for a cut that has no threshold."""
-    matrix, feature = candidate.sample.matrix, candidate.split.feature
+    matrix = candidate.sample.matrix
+    feature = candidate.split.feature
     if matrix.features[feature].kind != "numeric":
         edges = [(code, branch) for branch, group in enumerate(candidate.groups()) for code in group]
         return Question(feature, candidate.width, edges=edges)
@@ -144,10 +173,11 @@ def question_for(candidate: Candidate, settings: Settings) -> Question | None:
 
 
 def question_at(nodes: Nodes, node: int) -> Question:
-    questions = nodes.questions
-    feature, width = questions.feature.item(node), questions.width.item(node)
     if nodes.is_leaf[node]:
         return Question()
+    questions = nodes.questions
+    feature = questions.feature.item(node)
+    width = questions.width.item(node)
     if questions.is_numeric(node):
         return Question(feature, width, questions.threshold[node], questions.cut.item(node))
     edges = [(code, branch) for branch in range(width) for code in questions.codes(node, branch)]

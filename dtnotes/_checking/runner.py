@@ -117,8 +117,12 @@ class _Process:
     def call(self, arguments: Sequence[object], seconds: float) -> Outcome:
         self._send(list(arguments))
         started = time.monotonic()
-        deadline, place = started + seconds, None
-        while (left := deadline - time.monotonic()) > 0:
+        deadline = started + seconds
+        place = None
+        while True:
+            left = deadline - time.monotonic()
+            if left <= 0:
+                break
             try:
                 tag, content = self._replies.get(timeout=left)
             except Empty:

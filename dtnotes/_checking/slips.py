@@ -91,8 +91,25 @@ class Computation:
     def other(self, formula: Any = None, criterion: Criterion | None = None) -> float:
         """The right value of another formula, or by another criterion, for the same counts."""
         measure = self.measure
-        other = replace(measure, formula=formula or measure.formula, criterion=criterion or measure.criterion)
-        return Method().work(other, self.counts)
+        if formula is not None:
+            measure = replace(measure, formula=formula)
+        if criterion is not None:
+            measure = replace(measure, criterion=criterion)
+        return Method().work(measure, self.counts)
+
+    @property
+    def branches_by_hand(self) -> list[tuple[int, Group]]:
+        """Each branch's number and counts. There are none if nobody would work through so many."""
+        if not self.counts.are_few:
+            return []
+        return list(enumerate(self.counts.parts))
+
+    @property
+    def classes_by_hand(self) -> list[int]:
+        """The codes of the classes that have rows, on the same condition."""
+        if not self.counts.are_few:
+            return []
+        return [code for code, count in enumerate(self.counts.pooled) if count]
 
     def impurity(self, group: Group) -> float:
         return Method().of_group(self.measure.criterion, group)
@@ -107,7 +124,9 @@ Finder: TypeAlias = Callable[[Computation], Iterator[Slip]]
 
 def slips_in(measure: Measure | str, counts: Counts, divided: bool) -> Iterator[Slip]:
     """The usual slips, likeliest first. Some may give the right value, or NaN."""
-    asked = Computation(MEASURES[measure] if isinstance(measure, str) else measure, counts, divided)
+    if isinstance(measure, str):
+        measure = MEASURES[measure]
+    asked = Computation(measure, counts, divided)
     for find in _finders(asked).usual:
         yield from find(asked)
 
@@ -156,13 +175,14 @@ def _subtraction(asked: Computation) -> Iterator[Slip]:
 
 def _base(asked: Computation) -> Iterator[Slip]:
     # In a ratio the base cancels, unless only one of its two parts has the slip.
-    for name, base in (("natural_log", math.e), ("log10", 10)):
-        yield Slip(name, asked.worked(base=base), "branch" if asked.last == "mean" else "group")
+    stage: Stage = "branch" if asked.last == "mean" else "group"
+    yield Slip("natural_log", asked.worked(base=math.e), stage)
+    yield Slip("log10", asked.worked(base=10), stage)
 
 
 def _split_base(asked: Computation) -> Iterator[Slip]:
-    for name, base in (("natural_log", math.e), ("log10", 10)):
-        yield Slip(name, asked.worked(split_base=base), "split")
+    yield Slip("natural_log", asked.worked(split_base=math.e), "split")
+    yield Slip("log10", asked.worked(split_base=10), "split")
 
 
 def _unsplit(asked: Computation) -> Iterator[Slip]:
@@ -175,38 +195,40 @@ def _weights(asked: Computation) -> Iterator[Slip]:
 
 
 def _shares(asked: Computation) -> Iterator[Slip]:
-    counts = asked.counts
-    yield Slip("parent_total", asked.worked(shares_over=sum(counts.sizes)), "branch")
-    for branch, part in enumerate(counts.parts if counts.are_few else ()):
-        if max(part) < sum(part):
+    yield Slip("parent_total", asked.worked(shares_over=sum(asked.counts.sizes)), "branch")
+    for branch, part in asked.branches_by_hand:
+        is_mixed = max(part) < sum(part)
+        if is_mixed:
             yield Slip("row_count", asked.worked(counted=branch), "mean", details=_rows(branch))
 
 
 def _one_branch(asked: Computation) -> Iterator[Slip]:
-    for branch, part in enumerate(asked.counts.parts if asked.counts.are_few else ()):
-        if value := asked.impurity(part):
-            yield Slip("one_branch", value, "mean", details=_rows(branch))
+    for branch, part in asked.branches_by_hand:
+        impurity = asked.impurity(part)
+        if impurity:
+            yield Slip("one_branch", impurity, "mean", details=_rows(branch))
 
 
 def _one_product(asked: Computation) -> Iterator[Slip]:
     """The sum over the branches stops at one of its terms."""
-    counts, right = asked.counts, asked.worked()
-    for branch, part in enumerate(counts.parts if counts.are_few else ()):
 
-        def alone(group: Group, part: Group = part) -> float:
-            return asked.impurity(group) if group is part else 0
+    def impurity_of_only(kept: Group, group: Group) -> float:
+        return asked.impurity(group) if group is kept else 0
 
-        value = asked.worked(impurity=alone, before=asked.before)
+    right = asked.worked()
+    for branch, part in asked.branches_by_hand:
+        value = asked.worked(impurity=partial(impurity_of_only, part), before=asked.before)
         if asked.impurity(part) and value != right:
             yield Slip("one_term", value, "mean", "one_product", _rows(branch))
 
 
 def _gaps(asked: Computation) -> Iterator[Slip]:
-    if missing := asked.counts.missing:
-        yield Slip("known_share", asked.worked(scale_by_known=False), "gain")
-        yield Slip("missing_part", asked.worked(missing_is_part=False), "split")
-        over_all = asked.worked(weights_over=sum(asked.counts.sizes) + missing)
-        yield Slip("parent_total", over_all, "mean", "weights_with_missing")
+    if not asked.counts.missing:
+        return
+    yield Slip("known_share", asked.worked(scale_by_known=False), "gain")
+    yield Slip("missing_part", asked.worked(missing_is_part=False), "split")
+    all_rows = sum(asked.counts.sizes) + asked.counts.missing
+    yield Slip("parent_total", asked.worked(weights_over=all_rows), "mean", "weights_with_missing")
 
 
 def _pure_as_one(asked: Computation) -> Iterator[Slip]:
@@ -245,19 +267,23 @@ def _miscounted_parent(asked: Computation) -> Iterator[Slip]:
 
 def _miscounted_branch(asked: Computation) -> Iterator[Slip]:
     parts = asked.counts.parts
-    for branch, part in enumerate(parts if sum(map(len, parts)) <= 8 else ()):
-        for counts in (each for each in _recounted(part) if sum(each) == sum(part)):
+    if sum(map(len, parts)) > 8:  # among more counts, some miscount would fit any answer
+        return
+    for branch, part in enumerate(parts):
+        for counts in _recounted(part):
+            if sum(counts) != sum(part):
+                continue
             changed = replace(asked.counts, parts=[*parts[:branch], counts, *parts[branch + 1 :]])
             value = Method(before=asked.before).work(asked.measure, changed)
             yield _miscount("miscounted_branch", value, counts, **_rows(branch))
 
 
-def _for_the_fall(asked: Computation) -> Iterator[Slip]:
+def _for_decrease(asked: Computation) -> Iterator[Slip]:
     yield Slip("remaining", asked.other(formulas.remaining), "gain")
     yield Slip("sign", asked.worked(branch_sign=-1), "gain", "sign_added")
 
 
-def _fall_instead(asked: Computation) -> Iterator[Slip]:
+def _decrease_instead(asked: Computation) -> Iterator[Slip]:
     yield Slip("impurity_decrease", asked.other(formulas.decrease), "mean")
 
 
@@ -295,7 +321,8 @@ def _for_split_information(asked: Computation) -> Iterator[Slip]:
 
 
 def _for_ratio(asked: Computation) -> Iterator[Slip]:
-    gain, split = asked.other(formulas.decrease), asked.other(formulas.split_information)
+    gain = asked.other(formulas.decrease)
+    split = asked.other(formulas.split_information)
     left = asked.other(formulas.remaining)
     yield Slip("class_entropy_denominator", quotient(gain, asked.before), "ratio")
     yield Slip("information_gain", gain, "ratio")
@@ -305,18 +332,21 @@ def _for_ratio(asked: Computation) -> Iterator[Slip]:
 
 
 def _base_of_classes(asked: Computation) -> Iterator[Slip]:
-    if (classes := sum(map(bool, asked.counts.pooled))) > 2:
+    classes = sum(map(bool, asked.counts.pooled))
+    if classes > 2:
         yield Slip("log_base", asked.worked(base=classes), asked.each_group, details={"base": classes})
 
 
 def _base_of_branches(asked: Computation) -> Iterator[Slip]:
-    if (branches := len(asked.counts.parts)) > 2:
+    branches = len(asked.counts.parts)
+    if branches > 2:
         yield Slip("log_base", asked.worked(split_base=branches), "split", "log_branches", {"base": branches})
 
 
 def _one_surprise(asked: Computation) -> Iterator[Slip]:
     group = asked.counts.pooled
-    for share in (count / sum(group) for count in group if count and asked.counts.are_few):
+    for code in asked.classes_by_hand:
+        share = group[code] / sum(group)
         yield Slip("one_term", -share * math.log2(share), "group", fewest_decimals=3)
 
 
@@ -342,13 +372,14 @@ def _for_gini(asked: Computation) -> Iterator[Slip]:
 
 def _part_of_gini(asked: Computation) -> Iterator[Slip]:
     def half(k: int, group: Group) -> float:
-        return float(group[k] / sum(group) * (1 - group[k] / sum(group)))
+        share = group[k] / sum(group)
+        return float(share * (1 - share))
 
     def one_square(k: int, group: Group) -> float:
-        return float(1 - (group[k] / sum(group)) ** 2)
+        share = group[k] / sum(group)
+        return float(1 - share**2)
 
-    classes = [k for k, count in enumerate(asked.counts.pooled) if count and asked.counts.are_few]
-    for k in classes:
+    for k in asked.classes_by_hand:
         yield Slip("half_gini", asked.worked(impurity=partial(half, k)), asked.each_group)
         yield Slip("one_term", asked.worked(impurity=partial(one_square, k)), asked.each_group, "one_square")
 
@@ -366,22 +397,47 @@ def _for_error(asked: Computation) -> Iterator[Slip]:
     yield Slip("gini", asked.other(criterion=GINI), stage, "by_gini")
 
 
-# Regression.
+# Regression. A group is its Moments: the number of rows, Σy and Σy².
+
+
+def _squared_error(group: Group) -> float:
+    return Method().of_group(SQUARED_ERROR, group)
+
+
+def _variance(group: Group) -> float:
+    rows, _, _ = group
+    return _squared_error(group) / float(rows)
+
+
+def _sample_variance(group: Group) -> float:
+    rows, _, _ = group
+    if rows <= 1:
+        return 0
+    return _squared_error(group) / float(rows - 1)
+
+
+def _uncentred_sum(group: Group) -> float:
+    _, _, squares = group
+    return float(squares)
+
+
+def _uncentred_mean(group: Group) -> float:
+    rows, _, squares = group
+    return float(squares / rows)
 
 
 def _for_squared_error(asked: Computation) -> Iterator[Slip]:
-    counts, rows = asked.counts, sum(asked.counts.sizes)
+    rows = sum(asked.counts.sizes)
     yield Slip("mean_squared_error", asked.worked() / rows, asked.last)
-    yield Slip("uncentred", asked.worked(impurity=lambda group: float(group[2])), asked.each_group)
+    yield Slip("uncentred", asked.worked(impurity=_uncentred_sum), asked.each_group)
     if asked.divided:
-        means = asked.worked(impurity=lambda group: asked.impurity(group) / float(group[0]))
-        yield Slip("mean_squared_error", means, asked.last)
+        yield Slip("mean_squared_error", asked.worked(impurity=_variance), asked.last)
         yield Slip("weighted_errors", asked.worked(weights="shares"), "mean")
     else:
-        yield Slip("mean_squared_error", quotient(asked.impurity(counts.pooled), rows - 1), "group")
+        yield Slip("mean_squared_error", quotient(asked.before, rows - 1), "group")
 
 
-def _error_fall_instead(asked: Computation) -> Iterator[Slip]:
+def _error_decrease_instead(asked: Computation) -> Iterator[Slip]:
     yield Slip("error_decrease", asked.before - asked.worked(), "mean")
 
 
@@ -390,27 +446,24 @@ def _rpart_anova(asked: Computation) -> Iterator[Slip]:
 
 
 def _for_mean_squares(asked: Computation) -> Iterator[Slip]:
-    def of_sample(group: Group) -> float:
-        return Method().of_group(SQUARED_ERROR, group) / float(group[0] - 1) if group[0] > 1 else 0
-
     stage = asked.each_group
     yield Slip("squared_error", asked.other(criterion=SQUARED_ERROR), stage, "sum_for_mean")
-    yield Slip("sample_deviation", asked.worked(impurity=of_sample), stage)
+    yield Slip("sample_deviation", asked.worked(impurity=_sample_variance), stage)
     yield Slip("root", asked.other(criterion=STANDARD_DEVIATION), stage, "root_of_mean")
-    yield Slip("uncentred", asked.worked(impurity=lambda group: float(group[2] / group[0])), stage)
+    yield Slip("uncentred", asked.worked(impurity=_uncentred_mean), stage)
 
 
 def _for_deviation(asked: Computation) -> Iterator[Slip]:
-    def squares(group: Group) -> float:
-        return Method().of_group(SQUARED_ERROR, group)
+    def sample_deviation(group: Group) -> float:
+        return math.sqrt(_sample_variance(group))
 
-    def of_sample(group: Group) -> float:
-        return math.sqrt(squares(group) / float(group[0] - 1)) if group[0] > 1 else 0
+    def undivided(group: Group) -> float:
+        return math.sqrt(_squared_error(group))
 
     stage = asked.each_group
-    yield Slip("sample_deviation", asked.worked(impurity=of_sample), stage)
-    yield Slip("variance", asked.worked(impurity=lambda group: squares(group) / float(group[0])), stage)
-    yield Slip("undivided", asked.worked(impurity=lambda group: math.sqrt(squares(group))), stage)
+    yield Slip("sample_deviation", asked.worked(impurity=sample_deviation), stage)
+    yield Slip("variance", asked.worked(impurity=_variance), stage)
+    yield Slip("undivided", asked.worked(impurity=undivided), stage)
     yield Slip("squared_error", asked.other(criterion=SQUARED_ERROR), stage)
 
 
@@ -421,9 +474,9 @@ class _Finders:
 
 
 _OF_A_MEAN = (_unsplit, _weights, _shares, _one_branch, _gaps)
-_OF_A_FALL = (_subtraction, _for_the_fall, _unsplit, _weights, _shares, _gaps)
+_OF_A_DECREASE = (_subtraction, _for_decrease, _unsplit, _weights, _shares, _gaps)
 _IN_BRANCHES = (_pure_as_one, _one_product, _miscounted_branch)
-_IN_A_FALL = (_pure_as_one, _miscounted_parent, _one_product, _miscounted_branch)
+_IN_A_DECREASE = (_pure_as_one, _miscounted_parent, _one_product, _miscounted_branch)
 
 # By criterion and quantity. "impurity" is that of one group, and "remaining" what a split leaves of it.
 _SLIPS = {
@@ -435,49 +488,54 @@ _SLIPS = {
     ),
     "entropy.decrease": _Finders(
         (_base, _for_gain, _unsplit, _weights, _added_entropies, _shares, _gaps),
-        (_base_of_classes, _one_bit, _rpart_information, *_IN_A_FALL),
+        (_base_of_classes, _one_bit, _rpart_information, *_IN_A_DECREASE),
     ),
     "entropy.split_information": _Finders(
         (_split_base, _sign, _for_split_information, _gaps), (_base_of_branches,)
     ),
     "entropy.ratio": _Finders(
         (_base, _split_base, _sign, _for_ratio, _weights, _added_entropies, _shares, _gaps),
-        (_base_of_classes, _base_of_branches, _one_bit, *_IN_A_FALL),
+        (_base_of_classes, _base_of_branches, _one_bit, *_IN_A_DECREASE),
     ),
     "gini.impurity": _Finders((_sign, _for_gini), (_part_of_gini, _miscounted_group)),
     "gini.remaining": _Finders((_sign, _for_gini, *_OF_A_MEAN), (_part_of_gini, _rpart_gini, *_IN_BRANCHES)),
-    "gini.decrease": _Finders((*_OF_A_FALL, _entropy_instead), (_part_of_gini, _rpart_gini, *_IN_A_FALL)),
+    "gini.decrease": _Finders(
+        (*_OF_A_DECREASE, _entropy_instead), (_part_of_gini, _rpart_gini, *_IN_A_DECREASE)
+    ),
     "error.impurity": _Finders((_sign, _for_error, _entropy_instead), (_miscounted_group,)),
     "error.remaining": _Finders(
-        (_sign, _for_error, _fall_instead, *_OF_A_MEAN, _entropy_instead), _IN_BRANCHES
+        (_sign, _for_error, _decrease_instead, *_OF_A_MEAN, _entropy_instead), _IN_BRANCHES
     ),
-    "error.decrease": _Finders((*_OF_A_FALL, _for_error, _entropy_instead), _IN_A_FALL),
+    "error.decrease": _Finders((*_OF_A_DECREASE, _for_error, _entropy_instead), _IN_A_DECREASE),
     "squared_error.impurity": _Finders((_for_squared_error, _sign)),
     "squared_error.remaining": _Finders(
-        (_for_squared_error, _sign, _unsplit, _error_fall_instead), (_one_branch, _rpart_anova)
+        (_for_squared_error, _sign, _unsplit, _error_decrease_instead), (_one_branch, _rpart_anova)
     ),
     "squared_error.decrease": _Finders(
-        (_subtraction, _for_the_fall, _unsplit, _for_squared_error), (_rpart_anova,)
+        (_subtraction, _for_decrease, _unsplit, _for_squared_error), (_rpart_anova,)
     ),
     "mean_squared_error.impurity": _Finders((_sign, _for_mean_squares)),
     "mean_squared_error.remaining": _Finders(
-        (_sign, _for_mean_squares, _fall_instead, _unsplit, _weights, _one_branch, _gaps)
+        (_sign, _for_mean_squares, _decrease_instead, _unsplit, _weights, _one_branch, _gaps)
     ),
     "mean_squared_error.decrease": _Finders(
-        (_subtraction, _for_the_fall, _for_mean_squares, _unsplit, _weights, _gaps), (_rpart_anova,)
+        (_subtraction, _for_decrease, _for_mean_squares, _unsplit, _weights, _gaps), (_rpart_anova,)
     ),
     "standard_deviation.impurity": _Finders((_sign, _for_deviation)),
     "standard_deviation.remaining": _Finders(
-        (_sign, _for_deviation, _fall_instead, _unsplit, _weights, _one_branch, _gaps)
+        (_sign, _for_deviation, _decrease_instead, _unsplit, _weights, _one_branch, _gaps)
     ),
     "standard_deviation.decrease": _Finders(
-        (_subtraction, _for_the_fall, _for_deviation, _unsplit, _weights, _gaps)
+        (_subtraction, _for_decrease, _for_deviation, _unsplit, _weights, _gaps)
     ),
 }
 
 
 def _finders(asked: Computation) -> _Finders:
     """A criterion that is not listed has the slips that owe nothing to its formula."""
-    any_fall = (_subtraction, _for_the_fall, _unsplit, _weights, _gaps)
-    unlisted = _Finders(any_fall if asked.quantity == "decrease" else (_sign,))
-    return _SLIPS.get(f"{asked.measure.criterion.name}.{asked.quantity}", unlisted)
+    listed = _SLIPS.get(f"{asked.measure.criterion.name}.{asked.quantity}")
+    if listed is not None:
+        return listed
+    if asked.quantity == "decrease":
+        return _Finders((_subtraction, _for_decrease, _unsplit, _weights, _gaps))
+    return _Finders((_sign,))

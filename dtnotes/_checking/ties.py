@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,45 +16,63 @@ from dtnotes._model.given import Question, questions_of
 from .pairing import NodePair, filled_children, question_at, question_for
 
 
+class _Place(NamedTuple):
+    """A node of our tree, or of a subtree that was grown again, and their node if the same rows reach one."""
+
+    nodes: Nodes
+    node: int
+    their_node: int | None
+
+
 def with_their_ties(ours: TreeModel, theirs: TreeModel) -> TreeModel | None:
     """Our tree, unpruned, as it grows if every tie goes their way. None if they settled none another way."""
-    training, settings = ours.require_training(), ours.settings
     questions: list[Question] = []
     stops: list[int] = []
-    waiting: list[tuple[Nodes, int, int | None]] = [(ours.grown, 0, 0)]
     has_tie = False
+    waiting = [_Place(ours.grown, 0, 0)]
     for nodes, node, their_node in waiting:
         stops.append(nodes.stop.item(node))
-        pair = None if their_node is None else NodePair(ours, nodes, node, theirs, their_node)
-        pairs = pair and pair.branches()
-        if pair is None or pairs or (tie := pair.tie()) is None:
-            questions.append(question_at(nodes, node))
-            waiting += [(nodes, child, (pairs or {}).get(child)) for child in nodes.children(node)]
-            continue
-        has_tie = True
-        questions.append(tie)
-        waiting += _grown_below(pair, tie)
+        their_children: dict[int, int] = {}
+        if their_node is not None:
+            pair = NodePair(ours, nodes, node, theirs, their_node)
+            their_children = pair.branches() or {}
+            tie = None if their_children else pair.tie()
+            if tie is not None:
+                has_tie = True
+                questions.append(tie)
+                waiting += _grown_below(pair, tie)
+                continue
+        questions.append(question_at(nodes, node))
+        waiting += [_Place(nodes, child, their_children.get(child)) for child in nodes.children(node)]
     if not has_tie:
         return None
+
+    training = ours.require_training()
     grown = counted(training.matrix, questions_of(questions), np.array(stops))
-    return TreeModel(
-        ours.schema, settings, replace(grown, class_tolerance=ours.grown.class_tolerance), training
-    )
+    grown = replace(grown, class_tolerance=ours.grown.class_tolerance)
+    return TreeModel(ours.schema, ours.settings, grown, training)
 
 
-def _grown_below(pair: NodePair, tie: Question) -> list[tuple[Nodes, int, int | None]]:
-    """For each branch of a test that ties: the subtree that grows there, its root, and their node."""
-    theirs, sample = pair.theirs, pair.sample
-    filled, split = filled_children(theirs.nodes, pair.their_node), pair.their_split
-    branch = questions_of([tie]).answer(
-        sample.matrix.cells, sample.flow.row, np.zeros(len(sample.flow), np.int64)
-    )
-    depth, grown = len(theirs.nodes.path(pair.their_node)), []
-    for each in range(tie.width):
-        child = filled[split.branch[branch == each][0]] if (branch == each).any() else None
-        flow = sample.flow[:0] if child is None else replace(pair, their_node=child).sample.flow
-        grown.append((grow_below(sample.matrix, pair.ours.settings, flow, depth), 0, child))
-    return grown
+def _grown_below(pair: NodePair, tie: Question) -> list[_Place]:
+    """The root of the subtree that grows on each branch of a test that ties."""
+    sample = pair.sample
+    at_root = np.zeros(len(sample.flow), np.int64)
+    branch_of_row = questions_of([tie]).answer(sample.matrix.cells, sample.flow.row, at_root)
+    their_children = filled_children(pair.theirs.nodes, pair.their_node)
+    depth = len(pair.theirs.nodes.path(pair.their_node))
+
+    roots = []
+    for branch in range(tie.width):
+        # The two tests divide the rows alike, so any row of our branch shows which of theirs it is.
+        their_branches = pair.their_split.branch[branch_of_row == branch]
+        their_child = None
+        flow = sample.flow[:0]
+        if len(their_branches):
+            their_child = their_children[their_branches[0]]
+            flow = replace(pair, their_node=their_child).sample.flow
+        subtree = grow_below(sample.matrix, pair.ours.settings, flow, depth)
+        roots.append(_Place(subtree, 0, their_child))
+    return roots
 
 
 def other_growths(grown: TreeModel, theirs: TreeModel, their_node: int) -> Iterator[TreeModel]:
@@ -75,6 +94,7 @@ def other_growths(grown: TreeModel, theirs: TreeModel, their_node: int) -> Itera
 def _hidden_tests(ours: TreeModel, theirs: TreeModel, top: int) -> list[int]:
     """Our tests that lie at or below a leaf of theirs, in their subtree at `top`."""
     hidden = []
+    # Our node, theirs if they have one there, and whether it lies in the subtree at `top`.
     waiting: list[tuple[int, int | None, bool]] = [(0, 0, False)]
     for node, their_node, is_inside in waiting:
         if ours.nodes.is_leaf[node]:
@@ -111,7 +131,7 @@ def _path_to(ours: TreeModel, end: int, last: Question) -> TreeModel:
     """A tree with only our tests on the way to the node `end`, and then the `last` one."""
     above = set(ours.nodes.path(end))
     questions: list[Question] = []
-    waiting: list[int | None] = [0]
+    waiting: list[int | None] = [0]  # None is a leaf under the last test
     for node in waiting:
         if node == end:
             questions.append(last)
