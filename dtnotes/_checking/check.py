@@ -134,7 +134,8 @@ def answer_key(
     calculation: Number | Working, *, decimals: int | None = None, slips: Mapping[str, Number] | None = None
 ) -> AnswerKey:
     """The key that `check` judges by, for the same arguments. It works out its slips only once."""
-    key, own = _key_of(calculation), _own_slips(slips)
+    key = _key_of(calculation)
+    own = _own_slips(slips)
     return replace(key, find_slips=lambda: [*own, *key.find_slips()], decimals=_decimals(decimals))
 
 
@@ -162,14 +163,16 @@ def _key_of(calculation: object) -> AnswerKey:
         return cost_key(calculation.parts)
     if isinstance(calculation, Alpha):
         return alpha_key(calculation.error, calculation.classes, calculation.rate)
-    if (table := confusion_of(calculation)) is not None:
+    table = confusion_of(calculation)
+    if table is not None:
         return accuracy_key(table)
     value = exact_value(calculation)
     if value is None or not (isinstance(calculation, Calculation) or math.isfinite(value)):
         raise TypeError(str(say("check.not_a_calculation", kind=type(calculation).__name__)))
     if not isinstance(calculation, Calculation):
         return AnswerKey(value, lambda: plain_slips(value))
-    if (measurement := measurement_of(calculation)) is None:
+    measurement = measurement_of(calculation)
+    if measurement is None:
         return AnswerKey(value, lambda: [Slip("sign", -value)], from_rounded_parts=True)
     return AnswerKey(value, lambda: _slips_of(measurement), measurement)
 

@@ -93,7 +93,8 @@ def _why_it_stopped(best_gain: float, node: _Node) -> object:
 
 
 def _wrong_feature(feature: str, node: _Node) -> Fault:
-    gains, named = _scores(node.here, "information_gain"), Code(feature)
+    gains = _scores(node.here, "information_gain")
+    named = Code(feature)
     mistake = "wrong_node" if node.path else "wrong_root"
     if 0 < round(gains[feature], 2) == round(max(gains.values()), 2):
         return node.fault(mistake, say("code.nearly_best", feature=named))

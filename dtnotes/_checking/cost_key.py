@@ -36,7 +36,8 @@ def _by_hand(cost: TreeCost) -> Iterator[Span]:
 
 
 def _slips(cost: TreeCost) -> Iterator[Slip]:
-    method, leaves = cost.request.method.name, len(cost.leaves)
+    method = cost.request.method.name
+    leaves = len(cost.leaves)
 
     def slip(name: str, fit: Exact, charged: int) -> Slip:
         return Slip(name, float(cost.combined(fit, charged)))

@@ -18,7 +18,8 @@ _BY_CLASS = ("precision", "recall", "f1")
 
 
 def accuracy_key(table: Confusion) -> AnswerKey:
-    hits, rows = float(table.counts.trace()), float(table.counts.sum())
+    hits = float(table.counts.trace())
+    rows = float(table.counts.sum())
     slips = [
         Slip("error_rate", 1 - hits / rows, variant="error_for_accuracy"),
         Slip("count", hits, variant="error_count"),
@@ -27,11 +28,18 @@ def accuracy_key(table: Confusion) -> AnswerKey:
 
 
 def _class_key(table: Confusion, score: str, at: int) -> AnswerKey:
-    counts, name = table.counts.astype(float), table.classes[at]
-    hits, rows = counts.item(at, at), float(counts.sum())
-    true, predicted = float(counts[at].sum()), float(counts[:, at].sum())
-    precision, recall = quotient(hits, predicted), quotient(hits, true)
-    value = {"precision": precision, "recall": recall, "f1": quotient(2 * hits, true + predicted)}[score]
+    """The key to the precision, the recall or the F1 of the class at a position."""
+    name = table.classes[at]
+    counts = table.counts.astype(float)  # true class × predicted class
+    rows = float(counts.sum())
+    hits = counts.item(at, at)
+    true = float(counts[at].sum())
+    predicted = float(counts[:, at].sum())
+
+    precision = quotient(hits, predicted)
+    recall = quotient(hits, true)
+    f1 = quotient(2 * hits, true + predicted)
+    value = {"precision": precision, "recall": recall, "f1": f1}[score]
 
     def worded(slip: str, value: float) -> Slip:
         return Slip(slip, value, message=say(f"practice.slip_{slip}", name=name))
@@ -68,7 +76,8 @@ def _class_key(table: Confusion, score: str, at: int) -> AnswerKey:
 
 
 def _f1(precision: float, recall: float, paper: Paper) -> float:
-    precision, recall = paper.kept("share", precision), paper.kept("share", recall)
+    precision = paper.kept("share", precision)
+    recall = paper.kept("share", recall)
     return quotient(paper.kept("product", 2 * precision * recall), precision + recall)
 
 

@@ -39,7 +39,8 @@ def features_named(answer: object, table: Table) -> list[str]:
         answer = ",".join(answer)
     if not isinstance(answer, str) or len(answer) > LONGEST:
         return []
-    text, spellings = _folded(answer).replace(_MARK, " "), _spellings(table)
+    text = _folded(answer).replace(_MARK, " ")
+    spellings = _spellings(table)
     # "no" may be a value in the table, but in "weather, no wind" it is a word.
     if re.search(rf"(?:\b(?:no|not|none)|[无没]有?|不是?) ?{_any_of(spellings)}", text):
         raise UnreadableError(say("practice.which_features"))

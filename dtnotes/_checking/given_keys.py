@@ -131,7 +131,8 @@ def _check_by_mean(ballot: Ballot, named: object) -> Verdict:
 
 
 def majority_key(majority: Majority) -> AnswerKey:
-    value, trees = majority.value, majority.trees
+    value = majority.value
+    trees = majority.trees
 
     def slips() -> Iterator[Slip]:
         without_ways = sum(map(majority.chance_of_one_way, majority.fatal_counts))

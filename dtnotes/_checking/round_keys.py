@@ -119,7 +119,8 @@ def weight_key(
     >>> weight_key(0.1, 0.3, True).judge("1/6").correct, weight_key(0.1, 0.3, True).judge(0.153).mistake
     (True, 'not_normalised')
     """
-    alpha, direction = _alpha(error, classes, rate), 1 if missed else -1
+    alpha = _alpha(error, classes, rate)
+    direction = 1 if missed else -1
 
     def moved(by: float) -> float:
         return weight * math.exp(direction * by)
@@ -216,7 +217,8 @@ def round_key(model: EnsembleModel, round_: int) -> AnswerKey:
         return alpha_key(model.errors[round_], model.classes_held, model.rate)
     if not isinstance(model, GradientBoosting):
         raise InputError(say("check.no_round_number"))
-    booster, this = model.booster, model.rounds[round_]
+    booster = model.booster
+    this = model.rounds[round_]
     if booster.gamma is None or model.trees_per_round > 1:
         rows = model.require_training().table.size
         unscaled = this.scores + (this.new_scores - this.scores) / booster.rate
@@ -262,7 +264,8 @@ def _leaves_with(model: GradientBoosting, tree: int, l2: float, cover_factor: fl
 
 def _probability_keys(model: GradientBoosting, round_: int) -> Callable[[int, int], AnswerKey]:
     """For three classes or more: the key to a class's probability after a round, from its code and a line."""
-    booster, this = model.booster, model.rounds[round_]
+    booster = model.booster
+    this = model.rounds[round_]
     softmax = booster.loss.prediction
     factor = booster.curvature_factor(model.trees_per_round)
     leaves = (this.new_scores - this.scores) / booster.rate
@@ -305,7 +308,8 @@ def _line_keys(model: EnsembleModel, tree: int, lines: Iterable[int]) -> list[An
         return _weight_keys(model, tree, lines)
     if not isinstance(model, GradientBoosting):
         raise InputError(say("check.no_round_number"))
-    booster, scores = model.booster, model.rounds[tree].scores
+    booster = model.booster
+    scores = model.rounds[tree].scores
     leaves = answers(model.nodes[tree], model.matrix.cells)
     plain = _leaves_with(model, tree, l2=0)
 

@@ -70,21 +70,31 @@ class SmallTable:
 
     def counts(self, feature: str | None) -> Counts:
         """The class counts of each value of a feature, or of all the rows."""
-        tallies = [each.tally() for each in ([self] if feature is None else self.groups(feature).values())]
+        groups = [self]
+        if feature is not None:
+            groups = list(self.groups(feature).values())
+        tallies = [group.tally() for group in groups]
         return Counts([[tally.get(label, 0) for label in self.tally()] for tally in tallies])
 
     def smaller(self) -> Iterator["SmallTable"]:
         """The same with one row fewer, or one feature fewer."""
-        for at in reversed(range(len(self.rows))) if len(self.rows) > 1 else ():
-            yield replace(self, rows=[*self.rows[:at], *self.rows[at + 1 :]])
-        for gone in reversed(self.features) if len(self.features) > 1 else ():
-            rows = [{name: cell for name, cell in row.items() if name != gone} for row in self.rows]
-            yield SmallTable(rows, [name for name in self.features if name != gone], self.target)
+        if len(self.rows) > 1:
+            for at in reversed(range(len(self.rows))):
+                yield replace(self, rows=[*self.rows[:at], *self.rows[at + 1 :]])
+        if len(self.features) > 1:
+            for gone in reversed(self.features):
+                rows = [{name: cell for name, cell in row.items() if name != gone} for row in self.rows]
+                yield SmallTable(rows, [name for name in self.features if name != gone], self.target)
 
 
 def _drawn(number: int) -> str:
-    dice, values = Dice("trial", number), ("pqrs"[: 2 + number % 3], "pq", "pqr", "012"[: 2 + number % 2])
-    return " ".join("".join(map(dice.choice, values)) for _ in range(dice.between(8, 12)))
+    """A table as a word for each row: a letter for each of three features, and a digit for the class."""
+    dice = Dice("trial", number)
+    first_feature = "pqrs"[: 2 + number % 3]
+    classes = "012"[: 2 + number % 2]
+    columns = (first_feature, "pq", "pqr", classes)
+    rows = dice.between(8, 12)
+    return " ".join("".join(map(dice.choice, columns)) for _ in range(rows))
 
 
 def _table(text: str, number: int) -> SmallTable:

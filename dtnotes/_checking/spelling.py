@@ -4,7 +4,8 @@ import math
 import re
 import unicodedata
 
-_RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "₀₁₂₃₄₅₆₇₈₉"
+_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
+_LOWERED = "₀₁₂₃₄₅₆₇₈₉"
 # A Chinese keyboard gives 。 for the point, 、 for the slash and 【】 for square brackets.
 _SIGNS = str.maketrans(
     dict.fromkeys("−–—‐‒―", "-")
@@ -111,7 +112,8 @@ def with_points(text: str, near: float) -> str:
     """The text with no separators of thousands, and with a point for each decimal comma."""
 
     def one_number(found: re.Match[str]) -> str:
-        whole, fraction = found[0].replace(",", ""), found[0].replace(",", ".")
+        whole = found[0].replace(",", "")
+        fraction = found[0].replace(",", ".")
         if re.search(r"\.[0-9]", text) or fraction.count(".") > 1:
             return whole
         return whole if abs(near) > math.sqrt(float(whole) * float(fraction)) else fraction

@@ -82,9 +82,11 @@ class _Finder:
     """Each `take` method gives back the text that is left, and adds to `cuts`."""
 
     def __init__(self, value: float, thresholds: Thresholds | None) -> None:
-        self.value, self.thresholds = value, thresholds
+        self.value = value
+        self.thresholds = thresholds
         self.cuts: list[Cut] = []
         words = re.findall(r"[^\W0-9]+", spelled(thresholds.feature)) if thresholds else []
+        # Patterns for one word of the feature's name, and for the name. With no feature, they match nothing.
         self.word = "(?:{})".format("|".join([*map(re.escape, words), "(?!)"]))
         self.feature = rf"(?<![a-z]){self.word}(?:[ _(°%)]{{0,3}}{self.word}){{0,8}}(?: ?\(%\)|\))?"
 
@@ -93,6 +95,7 @@ class _Finder:
         value = _VALUE + unit
         named = rf"(?:{self.feature} ?)?{_CALLED_THRESHOLD}(?: (?:on|for|of) {self.feature})?"
         any_name = rf"(?:{self.feature}|(?<!\w)(?!{QUANTITY})[^\W0-9]\w*+|^|(?<=[(,;] )|(?<=[(,;]))"
+        # "views ≤ 55", "threshold = 55", "at 55" and "55 is the threshold" can mean nothing else.
         certain = [
             rf"(?:{named}[ =]*+)?{_LEADING_WORDS}{any_name} ?(?P<sign>[<≤]) ?{value}",
             rf"{named}(?:[ =]|\b(?:of|at)\b|[在取])*+{value}",
@@ -101,6 +104,7 @@ class _Finder:
         ]
         for pattern in certain:
             text = re.sub(_LEADING_WORDS + pattern, self._taken, text)
+        # "views = 55", "for 55", "55 views", "gain(55) =" and "g(D, 55) =" need a number in the range.
         possible = [
             rf"{_LEADING_WORDS}(?:{self.feature}|\b[sx]\*?(?= ?=))[ =]*+{value}",
             rf"\bfor {value}",
@@ -133,14 +137,16 @@ class _Finder:
 
     def take_bare(self, text: str, thresholds: Thresholds) -> str:
         """A threshold with no label stands first or last, as in "55, 0.320" and "gain = 0.320 (55)"."""
-        if pair := re.fullmatch(r"\(([^()]*[,;][^()]*)\)[ .]*", text):
+        pair = re.fullmatch(r"\(([^()]*[,;][^()]*)\)[ .]*", text)
+        if pair is not None:
             text = pair[1]
         first = rf"\(?(?P<value>{_NUMBER})\)?(?: ?[,;:=] ?| (?=[\w.(]))(?P<rest>.*[0-9].*)"
         last = rf"(?P<rest>.*(?:[0-9%]|bits?|比特))(?: ?[,;] ?| ?\( ?| )(?P<value>{_NUMBER}) ?\)?[ .]*"
         readings = [re.fullmatch(first, text), re.fullmatch(last, text)]
         rests = {Cut(each["value"]): each["rest"] for each in readings if each}
         # A dash or a slash is arithmetic, unless it stands between the right score and a threshold.
-        if parted := re.fullmatch(rf"({_NUMBER}) ?[-/|] ?({_NUMBER})", text):
+        parted = re.fullmatch(rf"({_NUMBER}) ?[-/|] ?({_NUMBER})", text)
+        if parted is not None:
             for one, other in permutations(parted.groups()):
                 if self._is_the_score(Cut(other)):
                     rests[Cut(one)] = other

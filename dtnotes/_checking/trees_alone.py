@@ -29,7 +29,8 @@ def _overlaps(ours: TreeModel, theirs: Nodes) -> Iterator[tuple[Rule, Rule, Rule
 
 def other_answer(ours: TreeModel, theirs: Nodes) -> tuple[str, object] | None:
     """A region in which their tree answers otherwise, or not at all: the mistake's name, and its words."""
-    schema, nodes = ours.schema, ours.nodes
+    schema = ours.schema
+    nodes = ours.nodes
     assert theirs.label is not None
     answered = set()
     for our, their, shared in _overlaps(ours, theirs):

@@ -22,7 +22,11 @@ from typing import Any, BinaryIO
 
 import cloudpickle  # type: ignore[import-untyped]
 
-READY, RUNNING, IMPORTING, FINISHED, INTERRUPTED = "ready", "running", "importing", "finished", "interrupted"
+READY = "ready"
+RUNNING = "running"
+IMPORTING = "importing"
+FINISHED = "finished"
+INTERRUPTED = "interrupted"
 REPORT_SECONDS = 0.1
 LONGEST_LIFE = 120  # seconds for one call, in case whoever would end it has been killed
 

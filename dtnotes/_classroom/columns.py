@@ -252,7 +252,8 @@ def _is_a_survey(heading: str, cells: Sequence[str], kind: str) -> bool:
 
 def _by_sheet_number(headings: Mapping[int, str], names: Sequence[str]) -> dict[int, str]:
     """The problem of each column with a heading such as "Problem 2"."""
-    numbers, asides = {}, {}
+    numbers = {}
+    asides = {}
     for at, heading in headings.items():
         match = _SHEET_NUMBER.search(heading)
         if match and not _ASIDE.search(heading):

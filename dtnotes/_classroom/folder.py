@@ -87,7 +87,8 @@ def _paired(roster: Sequence[Student], entries: Sequence[Entry]) -> dict[Student
     waiting = {entry.student: entry for entry in entries}
     for sign in (_id_and_name, _email, _label, _id, _name):
         unpaired = [student for student in roster if student not in paired]
-        now, before = _by_sign(unpaired, sign), _by_sign(list(waiting), sign)
+        now = _by_sign(unpaired, sign)
+        before = _by_sign(list(waiting), sign)
         for key in now.keys() & before.keys():
             if sign in (_id_and_name, _email) or not _are_two(now[key], before[key]):
                 paired[now[key]] = waiting.pop(before[key])

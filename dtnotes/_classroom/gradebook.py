@@ -24,7 +24,8 @@ def marks_csv(assignment: Assignment, results: Sequence[Marked], pages: Mapping[
     about = ["id", "name", "status", "unreadable", "email", "feedback", "reason"]
     rows = [["student", *assignment.names, "total", *about]]
     for result in results:
-        student, marks = result.student, result.marks
+        student = result.student
+        marks = result.marks
         points = [_cell(marks[name].points) if name in marks else "" for name in assignment.names]
         unread = " ".join(name for name, mark in marks.items() if mark.points is None)
         reason = " ".join(plain(doubt) for doubt in result.doubts)

@@ -142,7 +142,8 @@ def _doubts(assignment: Assignment, student: Student, marks: Mapping[str, Mark])
         if name not in marks:
             yield say("mark.no_column", problem=name)
         elif marks[name].points is None:
-            typed, reason = excerpt(marks[name].typed), marks[name].reason
+            typed = excerpt(marks[name].typed)
+            reason = marks[name].reason
             yield say("mark.unreadable", student=student.label, problem=name, answer=typed, reason=reason)
 
 

@@ -98,11 +98,14 @@ def _read(
     if _has_unworked_formula(content):
         raise InputError(say("mark.unworked_formula", path=path.name))
     sheets = _sheets(content) if is_workbook(content) else {}
+    if len(sheets) == 1:
+        (rows,) = sheets.values()
     if len(sheets) < 2:
-        return path.name, _blocks(next(iter(sheets.values()), rows), names, students, path.name)
+        return path.name, _blocks(rows, names, students, path.name)
     if sheet is not None:
         sheets = {sheet: sheets[one_of("--sheet", sheet, list(sheets))]}
-    found, refusals = {}, []
+    found = {}
+    refusals = []
     for title, rows in sheets.items():
         try:
             found[title] = _blocks(rows, names, students, f"{path.name} [{title}]")
@@ -140,7 +143,9 @@ def _sheets(content: bytes) -> dict[str, list[list[str]]]:
 def _cell_text(cell: object) -> str:
     if isinstance(cell, CellError):
         return cell.value
-    return str(cell).removesuffix(".0") if isinstance(cell, float) else clean(str(cell))
+    if isinstance(cell, float):
+        return str(cell).removesuffix(".0")
+    return clean(str(cell))
 
 
 class _NoResponsesError(InputError):
@@ -157,6 +162,7 @@ def _blocks(
         raise _NoResponsesError(say("mark.no_student_column", path=source))
     blocks = []
     end = len(rows)
+    # From the bottom up, so that a row which turns out to be no header stays in the block above it.
     for top in reversed(candidates):
         body = {at + 1: [from_text(cell) for cell in rows[at]] for at in range(top + 1, end) if any(rows[at])}
         layout = layout_of(rows[top], list(body.values()), names, students, source)
@@ -181,7 +187,8 @@ def _may_be_header(row: Sequence[str]) -> bool:
     words = [cell for cell in row if re.search(r"[^\W\d]", cell)]
     about_student = sum(names_a_student([cell]) for cell in words)
     has_decimals = any(re.fullmatch(r"\d+[.,/]\d+", cell) for cell in row)
-    return about_student > (1 if has_decimals else 0)
+    needed = 2 if has_decimals else 1
+    return about_student >= needed
 
 
 def _repeats_a_heading(row: Sequence[str], header: Sequence[str]) -> bool:
@@ -236,10 +243,10 @@ class _Reader:
 
     def _under(self, row: Sequence[str], *headings: str) -> str:
         """The row's cell in a column of the platform's own, if the export has it."""
-        cells = [
-            _cell(row, at) for at, heading in enumerate(self.block.header) if folded(heading) in headings
-        ]
-        return folded(cells[0]) if cells else ""
+        for at, heading in enumerate(self.block.header):
+            if folded(heading) in headings:
+                return folded(_cell(row, at))
+        return ""
 
     def _attempt(self, row: Sequence[str]) -> int:
         """Canvas numbers a student's attempts, and may list the last one first."""
@@ -294,10 +301,12 @@ class _Reader:
             doubt = self._misfit(row) or self._cut(row, entry) or _disorder(answers, entry)
             # A lone ID with a slip in it can be a classmate's, and only the answers show that.
             if doubt is None and _is_lone_word(given):
-                meant |= self._owners_of(answers, given, right_answers(answers, self.entries[student]))
-                doubt = "other_sheet" if len(meant) > 1 else None
+                meant |= self._owners_of(answers, given, right_answers(answers, entry))
+                if len(meant) > 1:
+                    doubt = "other_sheet"
         if doubt is None and self._under(row, "state", "status", "状态") in _UNFINISHED:
             doubt = "unfinished"
+
         who = excerpt(" ".join(cell for cell in cells.values() if cell), 100)
         labels = sorted(student.label for student in meant)
         name = names[-1] if names else ""
@@ -390,7 +399,8 @@ class _Reader:
         layout = self.block.layout
         has_filled_spare = any(row[max(layout.problems.values()) + 1 :])
         for name, at in layout.problems.items():
-            cell, following = row[at], _cell(row, at + 1)
+            cell = row[at]
+            following = _cell(row, at + 1)
             if at + 1 in layout.scores or at + 1 in layout.identity:
                 continue
             is_cut_number = re.fullmatch(r"-?\d{1,3}", cell) and re.fullmatch(r"\d+%?", following)

@@ -129,7 +129,8 @@ def _limits(value: object) -> tuple[float, float] | None:
     span = span_of(value)
     if span is None:
         return None
-    least, greatest = -math.inf, math.inf
+    least = -math.inf
+    greatest = math.inf
     for side in span:
         limit = float(side.number)
         if side.sign in ("<", ">"):

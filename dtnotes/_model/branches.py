@@ -19,6 +19,7 @@ _DECIMAL = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?")
 _QUESTION = re.compile(rf"(?P<feature>.+?) *(?P<sign>{SIGN}|==?) *(?P<value>[^<>=?？]+?) *[?？]?")
 _RANGE = r"[(\[][^()\[\]]+[)\]]"
 _TURNED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+_BRACKET_SIGNS = {"[": ">=", "(": ">", "]": "<=", ")": "<"}
 # "Single or Divorced" is two values, and "3 or more" is one.
 _OR = r"(?: or |或者?)(?!more|less|fewer|over|under|above|below|\w+er$|以[上下]|更)"
 # A second feature and its sign, as in "< 5 and y < 2".
@@ -90,20 +91,32 @@ def side_of(key: object) -> Side | None:
 
 def bounds_of(condition: object) -> list[Side] | None:
     """From "< 1", (">= 0", "< 1"), ">= 0, < 1", "[0, 1)" or "0 <= x < 1". None if it names values."""
-    parts = list(condition) if isinstance(condition, list | tuple) else [condition]
-    if isinstance(condition, str):
-        interval = re.fullmatch(r"([\[(])([^,]+),([^,]+)([\])])", condition.strip())
-        between = re.fullmatch(rf"([^<>≤≥=]+)({SIGN})[^<>≤≥=]+({SIGN})([^<>≤≥=]+)", condition)
-        if interval is not None:
-            opening, low, high, closing = interval.groups()
-            parts = [(">=" if opening == "[" else ">") + low, ("<=" if closing == "]" else "<") + high]
-        elif between is not None:
-            one, first, second, other = between.groups()
-            parts = [_TURNED[_PLAIN_SIGNS.get(first, first)] + one, second + other]
-        else:
-            parts = re.split(rf"\s*(?:,|and|&|且)\s*(?={SIGN})", condition)
+    parts: list[Any] = [condition]
+    if isinstance(condition, list | tuple):
+        parts = list(condition)
+    elif isinstance(condition, str):
+        parts = _comparisons_in(condition)
     bounds = [side for side in map(side_of, parts) if side is not None]
-    return bounds if bounds and len(bounds) == len(parts) else None
+    if not bounds or len(bounds) < len(parts):
+        return None
+    return bounds
+
+
+def _comparisons_in(text: str) -> list[str]:
+    """Each as a sign and what follows it.
+
+    >>> _comparisons_in("[0,1)"), _comparisons_in("0<=x<1"), _comparisons_in(">=0 and <1")
+    (['>=0', '<1'], ['>=0', '<1'], ['>=0', '<1'])
+    """
+    interval = re.fullmatch(r"([\[(])([^,]+),([^,]+)([\])])", text.strip())
+    if interval is not None:
+        opening, low, high, closing = interval.groups()
+        return [_BRACKET_SIGNS[opening] + low, _BRACKET_SIGNS[closing] + high]
+    between = re.fullmatch(rf"([^<>≤≥=]+)({SIGN})[^<>≤≥=]+({SIGN})([^<>≤≥=]+)", text)
+    if between is not None:
+        left, left_sign, right_sign, right = between.groups()
+        return [_TURNED[_PLAIN_SIGNS.get(left_sign, left_sign)] + left, right_sign + right]
+    return re.split(rf"\s*(?:,|and|&|且)\s*(?={SIGN})", text)
 
 
 def span_of(condition: object) -> list[Side] | None:
@@ -193,7 +206,9 @@ def as_test(question: object, branches: Mapping[Any, Any]) -> tuple[str, dict[st
     >>> as_test("age < 30?", {"yes": "A", "no": "B"})
     ('age', {'< 30': 'A', '>= 30': 'B'})
     """
-    found = _QUESTION.fullmatch(question) if isinstance(question, str) else None
+    if not isinstance(question, str):
+        return None
+    found = _QUESTION.fullmatch(question)
     if_yes = [below for key, below in branches.items() if is_yes(key)]
     if_no = [below for key, below in branches.items() if is_yes(key) is False]
     if found is None or (len(branches), len(if_yes), len(if_no)) != (2, 1, 1):
@@ -201,9 +216,11 @@ def as_test(question: object, branches: Mapping[Any, Any]) -> tuple[str, dict[st
     value = found["value"]
     side = side_of(found["sign"] + value)
     if side is not None:
-        yes, no = f"{side.sign} {value}", f"{_OPPOSITE[side.sign]} {value}"
+        yes = f"{side.sign} {value}"
+        no = f"{_OPPOSITE[side.sign]} {value}"
     elif found["sign"] in ("=", "=="):
-        yes, no = value, f"≠ {value}"
+        yes = value
+        no = f"≠ {value}"
     else:
         return None
     return found["feature"], {yes: if_yes[0], no: if_no[0]}
@@ -214,4 +231,5 @@ def as_number(text: str) -> int | float | str:
     size = number(text)
     if size is None or not is_number(size) or re.match(r"\+|0\d", text):
         return text
-    return int(size) if re.fullmatch(r"[-−–]?\d{1,15}", text) else size
+    is_whole = re.fullmatch(r"[-−–]?\d{1,15}", text)
+    return int(size) if is_whole else size

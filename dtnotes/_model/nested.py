@@ -38,19 +38,26 @@ def to_nested(schema: Schema, nodes: Nodes) -> Any:
     questions = nodes.questions
     made: list[Any] = [None] * len(nodes)
     for node in reversed(range(len(nodes))):
-        if nodes.is_leaf[node]:
-            made[node] = schema.classes[nodes.majority[node]] if nodes.mean is None else nodes.mean.item(node)
-            continue
-        feature, children = questions.feature[node], nodes.children(node)
-        if questions.is_numeric(node):
-            keys: list[object] = list(map(in_ascii, sides(questions.threshold[node])))
+        if not nodes.is_leaf[node]:
+            subtrees = [made[child] for child in nodes.children(node)]
+            branches = dict(zip(_keys(schema, questions, node), subtrees, strict=True))
+            made[node] = {schema.name(questions.feature[node]): branches}
+        elif nodes.mean is None:
+            made[node] = schema.classes[nodes.majority[node]]
         else:
-            groups = (schema.values(feature, questions.codes(node, each)) for each in range(len(children)))
-            keys = [group[0] if len(group) == 1 else tuple(group) for group in groups]
-        made[node] = {
-            schema.name(feature): {key: made[child] for key, child in zip(keys, children, strict=True)}
-        }
+            made[node] = nodes.mean.item(node)
     return made[0]
+
+
+def _keys(schema: Schema, questions: Questions, node: int) -> list[object]:
+    """For each branch of a test: its side of the threshold, its value, or a tuple of its values."""
+    if questions.is_numeric(node):
+        return list(map(in_ascii, sides(questions.threshold[node])))
+    keys = []
+    for branch in range(questions.width.item(node)):
+        values = schema.values(questions.feature[node], questions.codes(node, branch))
+        keys.append(values[0] if len(values) == 1 else tuple(values))
+    return keys
 
 
 class TypedNode(NamedTuple):
@@ -99,6 +106,7 @@ def typed_nodes(tree: object, table: Table | None) -> list[TypedNode]:
             nodes.append(node._replace(leaf=leaf))
             continue
         seen.add(id(typed))
+        # A path that is longer than there are dicts has gone round in a circle.
         if depth >= len(seen) or len(waiting) > MOST_NODES:
             raise TableError(say("given.too_large", most=f"{MOST_NODES:,}"))
         name, branches = _test(typed, node, table)
@@ -106,7 +114,9 @@ def typed_nodes(tree: object, table: Table | None) -> list[TypedNode]:
         if _is_cut_in(table, name, keys):
             keys = tuple(sorted(keys, key=lambda key: side_of(key) or ("",)))  # the low side first
         nodes.append(node._replace(name=name, keys=keys))
-        above = place if len(place) < _MOST_STEPS else ("…", *place[2 - _MOST_STEPS :])
+        above = place
+        if len(place) >= _MOST_STEPS:
+            above = ("…", *place[2 - _MOST_STEPS :])
         for key in keys:
             has_sign = side_of(key) or other_than(key)
             condition = Joined([name, " " if has_sign else " = ", excerpt(str(key))])
@@ -184,15 +194,16 @@ class Nested:
         """
         named: dict[int, list[Any]] = {}
         for node in self.nodes:
-            if node.feature is not None and not _is_cut(
-                column := self.table.columns[node.feature], node.keys
-            ):
-                named.setdefault(node.feature, []).extend(
-                    value for key in node.keys for value in _values(column.coded(), key)
-                )
-        columns, outcome = list(self.table.columns), self.table.outcome
+            if node.feature is None:
+                continue
+            column = self.table.columns[node.feature]
+            if not _is_cut(column, node.keys):
+                for key in node.keys:
+                    named.setdefault(node.feature, []).extend(_values(column.coded(), key))
+        columns = list(self.table.columns)
         for feature, values in named.items():
             columns[feature] = _widened(columns[feature], values)
+        outcome = self.table.outcome
         if len(outcome.values) == 1 and not self.regression:
             outcome = _widened(outcome, [node.label for node in self.nodes if node.label is not None])
         return replace(self, table=replace(self.table, columns=tuple(columns), outcome=outcome))
@@ -252,20 +263,26 @@ def _question(columns: tuple[Column, ...], node: TypedNode) -> Question:
         return Question()
     column = columns[node.feature]
     if _is_cut(column, node.keys):
-        cut = float_cut(threshold := _threshold(column, node))
-        if column.kind == "numeric":
-            _require_same_scale(column, node, cut)
-            return Question(node.feature, 2, threshold, cut)
-        edges = {code: int(float(value) > cut) for code, value in enumerate(column.values)}
-        if len(set(edges.values())) == 1:
-            raise node.error("given.one_branch", feature=column.name)
-        return Question(node.feature, 2, edges=list(edges.items()))
-    edges = {}
+        return _by_threshold(node.feature, column, node)
+    edges: dict[int, int] = {}
     for branch, key in enumerate(node.keys):
         for code in _codes(column, key, node):
             if edges.setdefault(code, branch) != branch:
                 raise node.error("given.two_branches", feature=column.name, value=column.values[code])
     return Question(node.feature, len(node.keys), edges=list(edges.items()))
+
+
+def _by_threshold(feature: int, column: Column, node: TypedNode) -> Question:
+    """A cut of a numeric column. In one whose categories are numbers, it makes two groups of them."""
+    threshold = _threshold(column, node)
+    cut = float_cut(threshold)
+    if column.kind == "numeric":
+        _require_same_scale(column, node, cut)
+        return Question(feature, 2, threshold, cut)
+    edges = {code: int(float(value) > cut) for code, value in enumerate(column.values)}
+    if len(set(edges.values())) == 1:
+        raise node.error("given.one_branch", feature=column.name)
+    return Question(feature, 2, edges=list(edges.items()))
 
 
 def _require_same_scale(column: Column, node: TypedNode, cut: float) -> None:
@@ -329,12 +346,14 @@ def _code(column: Column, value: object) -> int:
 
 
 def _widened(column: Column, named: list[Any]) -> Column:
+    """The column with the `named` values that it lacks. It is left as it is if they look like slips."""
     known = column.coded()
     codes = {value: _code(known, value) for value in dict.fromkeys(named)}
     absent = tuple({str(value): scalar(value) for value, code in codes.items() if code == UNSEEN}.values())
     spellings = {str(value).casefold() for value in known.values}
     misspelt = any(str(value).casefold() in spellings for value in absent)
-    if not absent or misspelt or known.edges or not set(np.flatnonzero(known.tally())) <= set(codes.values()):
+    names_every_value = set(np.flatnonzero(known.tally())) <= set(codes.values())
+    if not absent or misspelt or known.edges or not names_every_value:
         return column
     warnings.warn(TableWarning(say("given.absent", column=known.name, values=a_few(absent))), stacklevel=4)
     return replace(

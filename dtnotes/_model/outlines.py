@@ -166,7 +166,8 @@ def _lines_from_r(numbered: list[tuple[int, str]]) -> Iterator[_Line]:
         found = _R_LINE.fullmatch(text)
         if found is None or len(found["node"]) > 12:
             raise _Line(number, 0).error("outlines.unreadable", text=excerpt(text.strip()))
-        node, rows = int(found["node"]), int(found["rows"])
+        node = int(found["node"])
+        rows = int(found["rows"])
         split = re.sub(rf" > (?={_NUMBER}$)", " >= ", found["split"])  # as the package `tree` means it
         line = _Line(number, node.bit_length() - 1, "" if node == 1 else split)
         if found["mean"] is not None:
@@ -179,10 +180,12 @@ def _lines_from_r(numbered: list[tuple[int, str]]) -> Iterator[_Line]:
 
 def _whole_counts(rows: int, shares: Sequence[str]) -> list[int]:
     """The only counts that round to these shares. There may be none, as with priors, or several."""
-    least, most = [], []
+    least = []
+    most = []
     for share in map(Decimal, shares):
         # R drops the zeros from the end of 0.20, and writes a 0 only for no rows.
-        rounding = Decimal("0.5").scaleb(min(int(share.as_tuple().exponent), -2)) if share else 0
+        last_place = min(int(share.as_tuple().exponent), -2)
+        rounding = Decimal("0.5").scaleb(last_place) if share else 0
         least.append(math.ceil(rows * (share - rounding)))
         most.append(min(math.floor(rows * (share + rounding)), rows))
     if any(low > high for low, high in zip(least, most, strict=True)) or not sum(least) <= rows <= sum(most):
@@ -213,7 +216,8 @@ def _is_leaf_beside(line: _Line, following: _Line) -> bool:
     other = relation_in(_parted(following.text, has_lines_below=False)[0])
     if not ending or one is None or other is None or folded(one[0]) != folded(other[0]):
         return False
-    side, other_side = side_of(one[1]), side_of(other[1])
+    side = side_of(one[1])
+    other_side = side_of(other[1])
     if side is not None and other_side is not None:
         return side.number == other_side.number
     if other_than(one[1]) or other_than(other[1]):
@@ -260,10 +264,13 @@ def _questions_folded(lines: list[_Line]) -> list[_Line]:
             if _SPACED_RELATION.fullmatch(key):
                 return lines  # it is a whole branch already
             text = _as_branch(question, key)
-            if len(line.below) == 1 and not ending and line.below[0].below:
-                waiting.append((line.below[0].text, line.below[0].below))
-            elif len(line.below) == 1 and not ending:
-                text += f" → {line.below[0].text}"
+            if len(line.below) == 1 and not ending:
+                # What the answer leads to has a line of its own: a question, or a leaf.
+                (following,) = line.below
+                if following.below:
+                    waiting.append((following.text, following.below))
+                else:
+                    text += f" → {following.text}"
             elif line.below:
                 waiting.append((ending, line.below))
             elif ending:
@@ -314,7 +321,9 @@ def _parted(body: str, has_lines_below: bool) -> tuple[str, str]:
     arrow = _ARROW.search(body) or re.search(r"\s+then\s+|^: ", body)
     if arrow is not None:
         condition = body[: arrow.start()]
-        return ("" if condition in WHOLE_TREE else condition), body[arrow.end() :]
+        if condition in WHOLE_TREE:
+            condition = ""
+        return condition, body[arrow.end() :]
     # A colon inside brackets belongs to the counts.
     unbracketed = re.sub(r"[(（\[{][^(（\[{]*[)）\]}]$", lambda note: "_" * len(note[0]), body)
     colon = _COLON.fullmatch(unbracketed)
@@ -338,7 +347,8 @@ def _read_leaf(line: _Line, text: str) -> None:
         counts = _counts(text)
         line.leaf = Leaf(counts=counts) if len(counts) > 1 else Leaf(label_in(text))
         return
-    label, note = label_in(noted[1]), noted[2].strip()
+    label = label_in(noted[1])
+    note = noted[2].strip()
     tally = re.fullmatch(rf"({_COUNT})(?:/({_COUNT}))?", note)
     if tally is not None:
         line.leaf = Leaf(label)
@@ -419,12 +429,16 @@ def _name_counts(lines: Sequence[_Line]) -> None:
     names: dict[int, object] = {}
     counted = [(line, line.leaf) for line in lines if line.by_position and line.leaf is not None]
     # Both give a tie to the first class, so ties can name what nothing else has.
-    for line, leaf in sorted(counted, key=lambda pair: pair[0].by_position.count(max(pair[0].by_position))):
+    for line, leaf in sorted(counted, key=lambda pair: _classes_in_lead(pair[0].by_position)):
         if leaf.label is not None and leaf.label not in names.values():
             names.setdefault(line.by_position.index(max(line.by_position)), leaf.label)
     for line, leaf in counted:
         by_class = {names.get(at, f"#{at + 1}"): count for at, count in enumerate(line.by_position)}
         line.leaf = replace(leaf, counts=by_class)
+
+
+def _classes_in_lead(counts: Sequence[float]) -> int:
+    return counts.count(max(counts))
 
 
 def _count_pure_leaves(lines: Sequence[_Line]) -> None:
@@ -441,10 +455,9 @@ def _count_pure_leaves(lines: Sequence[_Line]) -> None:
 def _spell_out_counts(lines: Sequence[_Line]) -> None:
     """In "Yes [20Y, 10N]", a class is counted under its first letter, and in "Yes [9+, 5-]" under a sign."""
     labels = {line.leaf.label for line in lines if line.leaf is not None} - {None}
-    initials = Counter(str(label)[0].casefold() for label in labels)
-    by_initial = {
-        str(label)[0].casefold(): label for label in labels if initials[str(label)[0].casefold()] == 1
-    }
+    initials = {label: str(label)[0].casefold() for label in labels}
+    times_used = Counter(initials.values())
+    by_initial = {initial: label for label, initial in initials.items() if times_used[initial] == 1}
     for label in labels:
         if is_yes(label) is not None:
             by_initial |= dict.fromkeys("+" if is_yes(label) else "-−", label)
@@ -458,21 +471,22 @@ def _spell_out_counts(lines: Sequence[_Line]) -> None:
 
 def _count_wekas_rows(leaves: Sequence[_Line]) -> bool:
     """Turn rows and errors into counts. False if some counts are given and not all can be known."""
-    classes = list(
-        dict.fromkeys(line.leaf.label for line in leaves if line.leaf and line.leaf.label is not None)
-    )
+    labels = [line.leaf.label for line in leaves if line.leaf is not None]
+    classes = [label for label in dict.fromkeys(labels) if label is not None]
     are_means = any(isinstance(label, float) for label in classes)
     for line in leaves:
         if line.tally is None or line.leaf is None or are_means:
             continue
         rows, wrong = line.tally
         line.leaf = replace(line.leaf, is_class=True)
-        if not wrong or len(classes) == 2:
-            counts = {name: round(rows - wrong, 10) if name == line.leaf.label else wrong for name in classes}
+        if not wrong or len(classes) == 2:  # with more classes, it is not known whose the errors are
+            right = round(rows - wrong, 10)
+            counts = {name: right if name == line.leaf.label else wrong for name in classes}
             line.leaf = replace(line.leaf, counts=counts)
 
     has_counts = [line.leaf is not None and line.leaf.counts is not None for line in leaves]
-    if all(has_counts) or are_means or not (any(has_counts) or any(line.tally for line in leaves)):
+    are_any_given = any(has_counts) or any(line.tally for line in leaves)
+    if all(has_counts) or are_means or not are_any_given:
         return True
     for line in leaves:
         if line.leaf is not None:
@@ -529,7 +543,9 @@ def relation_in(condition: str) -> tuple[str, str] | None:
     found = _SPACED_RELATION.fullmatch(condition) or _RELATION.fullmatch(condition)
     if found is None:
         return None
-    feature, sign, value = _unquoted(found[1]), found[2].strip(), _unquoted(found[3])
+    feature = _unquoted(found[1])
+    sign = found[2].strip()
+    value = _unquoted(found[3])
     if sign in ("=", "==", ":", "∈", "in", "is"):
         return feature, value
     return feature, f"{sign} {value}"

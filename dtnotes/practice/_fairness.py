@@ -31,6 +31,8 @@ MARGIN = 0.0201731
 SLIP_MARGIN = 0.0031731  # between two slips, so that three decimals tell which one was made
 LEAST_ANSWER = 0.0601731
 RATES = (0.2, 0.3, 0.4, 0.6)  # of a round of boosting
+# A feature with three values has many more fair count tables, so it is asked about more often.
+_ODDS_BY_VALUES = {2: 1, 3: 6}
 
 # The slips that a table must tell apart, by their entries in slips.toml. The list is frozen: the checker may
 # learn more slips, but one more here would change the problem that a seed gives.
@@ -121,13 +123,20 @@ def _uses_every_value(features: Sequence[int], rows: Sequence[Row]) -> bool:
     )
 
 
+def _better_share(tally: Sequence[int]) -> Fraction:
+    return Fraction(tally[1], sum(tally))
+
+
 def _is_plausible(tallies: Mapping[int, Sequence[int]]) -> bool:
     """Whether a more favourable value never has a smaller share of the better class."""
-    return all(a[1] * sum(b) <= b[1] * sum(a) for (_, a), (_, b) in combinations(sorted(tallies.items()), 2))
+    in_order = [tallies[value] for value in sorted(tallies)]
+    shares = list(map(_better_share, in_order))
+    return shares == sorted(shares)
 
 
 def for_entropy(dice: Dice) -> DrawnRows:
-    features, classes = some_features(dice, 2), dice.choice([2, 3, 3])
+    features = some_features(dice, 2)
+    classes = dice.choice([2, 3, 3])
     while True:
         rows = draw_rows(dice, features, dice.between(9, 20), 15, classes)
         tally = tally_of(rows, classes)
@@ -141,12 +150,15 @@ def _fair_counts(dice: Dice, measure: str, values: int) -> tuple[list[list[int]]
         sizes = [dice.between(2, 18 // values + 2) for _ in range(values)]
         better = [dice.between(0, size) for size in sizes]
         tallies = [[size - count, count] for size, count in zip(sizes, better, strict=True)]
-        tallies.sort(key=lambda tally: Fraction(tally[1], sum(tally)))
-        if not (10 <= sum(sizes) <= 18 and sum(min(tally) > 0 for tally in tallies) >= 2):
+        tallies.sort(key=_better_share)
+        mixed_branches = sum(min(tally) > 0 for tally in tallies)
+        if not 10 <= sum(sizes) <= 18 or mixed_branches < 2:
             continue
-        value = dice.below(values) if measure == "gini" and values > 2 else None
+        # By the value that is set against the rest. None is the split with a branch for each.
         splits: dict[int | None, list[list[int]]] = {None: tallies}
-        if value is not None:
+        value = None
+        if measure == "gini" and values > 2:
+            value = dice.below(values)
             splits.update({each: set_apart(tallies, each) for each in range(values)})
         rivals = [Method().work(measure, Counts(parts)) for each, parts in splits.items() if each != value]
         if slips_show(measure, Counts(splits[value]), rivals):
@@ -161,8 +173,10 @@ def set_apart(tallies: list[list[int]], value: int) -> list[list[int]]:
 def for_split(dice: Dice, measure: str) -> DrawnRows:
     """The counts are drawn first, since few are fair, and the other features are then filled in."""
     features = some_features(dice, 3)
-    # A feature with three values has many more fair count tables, so it is asked about more often.
-    asked = dice.choice([each for each in range(3) for _ in range(VALUES[features[each]] ** 2 - 3)])
+    tickets = []
+    for position, feature in enumerate(features):
+        tickets += [position] * _ODDS_BY_VALUES[VALUES[feature]]
+    asked = dice.choice(tickets)
     while True:
         tallies, value = _fair_counts(dice, measure, VALUES[features[asked]])
         counts = Counts(tallies if value is None else set_apart(tallies, value))
@@ -177,7 +191,8 @@ def for_split(dice: Dice, measure: str) -> DrawnRows:
 
 def cuts_of(rows: Sequence[Row]) -> list[Counts]:
     """The count table at each threshold of rows that all differ in their one numeric feature."""
-    ordered, classes = sorted(rows), classes_in(rows)
+    ordered = sorted(rows)
+    classes = classes_in(rows)
     sides = [(ordered[:cut], ordered[cut:]) for cut in range(1, len(rows))]
     return [Counts([tally_of(low, classes), tally_of(high, classes)]) for low, high in sides]
 
@@ -188,9 +203,11 @@ def for_threshold(dice: Dice, story: Story) -> DrawnRows:
         cuts = cuts_of(rows)
         gains = [Method().work("information_gain", counts) for counts in cuts]
         best = cuts[gains.index(max(gains))]
-        low, high = (part[1] / sum(part) for part in best.parts)
-        plausible = (low < high) == (story.numbers.step > 0)
-        if plausible and min(best.sizes) > 1 and slips_show("information_gain", best, sorted(gains)[:-1]):
+        low_share, high_share = map(_better_share, best.parts)
+        is_more_better = story.numbers.step > 0
+        is_plausible = (low_share < high_share) == is_more_better
+        rivals = sorted(gains)[:-1]
+        if is_plausible and min(best.sizes) > 1 and slips_show("information_gain", best, rivals):
             return DrawnRows([NUMERIC], rows)
 
 
@@ -202,12 +219,10 @@ def for_missing(dice: Dice) -> DrawnRows:
         gaps = [(GAP, dice.below(VALUES[features[1]])) for _ in range(dice.between(2, 4))]
         rows = [*fill_rows(dice, features, 0, tallies), *(Row(cells, dice.below(2)) for cells in gaps)]
         rivals = [gain_of(rows, 0), gain_of(rows, 1)]  # with the gap as a value, and of the other feature
-        distinct = abs(rivals[0] - rivals[1]) > SLIP_MARGIN and _uses_every_value(features, rows)
-        if (
-            len(rows) <= 18
-            and distinct
-            and slips_show("information_gain", Counts(tallies, len(gaps)), rivals)
-        ):
+        are_distinct = abs(rivals[0] - rivals[1]) > SLIP_MARGIN
+        if len(rows) > 18 or not are_distinct or not _uses_every_value(features, rows):
+            continue
+        if slips_show("information_gain", Counts(tallies, len(gaps)), rivals):
             return DrawnRows(features, dice.shuffled(rows))
 
 
@@ -261,8 +276,9 @@ def weighted_stump(dice: Dice, rows: Sequence[Row]) -> tuple[list[int], Stump] |
     if not 4 <= min(weights) <= max(weights) <= 25:
         return None
     stumps = []
-    for cut, low in product(range(len(rows)), (0, 1)):  # a cut of 0 is a single leaf
-        missed = [at for at, row in enumerate(rows) if row.outcome != (low if at < cut else 1 - low)]
+    for cut, low_class in product(range(len(rows)), (0, 1)):  # a cut of 0 is a single leaf
+        predicted = [low_class] * cut + [1 - low_class] * (len(rows) - cut)
+        missed = [at for at, row in enumerate(rows) if row.outcome != predicted[at]]
         stumps.append(Stump(sum(weights[at] for at in missed), cut, missed))
     best, second = sorted(stumps)[:2]
     # With one row missed the answer is always 1/2, and an error near 1/2 hides the lack of normalising.
@@ -311,9 +327,11 @@ def _clear_tree(rows: Sequence[Row]) -> _Node | None:
     second, best = sorted(gains)[-2:]
     if best - second <= MARGIN:
         return None
-    position, branches = gains.index(best), {}
+    position = gains.index(best)
+    branches = {}
     for value, group in _groups(rows, position).items():
-        if (branch := _clear_tree(group)) is None:
+        branch = _clear_tree(group)
+        if branch is None:
             return None
         branches[value] = branch
     return _Node(tally, position, branches)
@@ -330,8 +348,12 @@ def short_tree(rows: Sequence[Row]) -> _Node | None:
 
 def _small_tree(features: Sequence[int], rows: Sequence[Row]) -> _Node | None:
     """The same, if it also makes sense in a story."""
-    tree = short_tree(rows) if _uses_every_value(features, rows) else None
-    return tree if tree is not None and tree.is_plausible else None
+    if not _uses_every_value(features, rows):
+        return None
+    tree = short_tree(rows)
+    if tree is None or not tree.is_plausible:
+        return None
+    return tree
 
 
 def for_id3(dice: Dice) -> DrawnRows:
@@ -344,12 +366,12 @@ def for_id3(dice: Dice) -> DrawnRows:
 
 
 class _Marks(NamedTuple):
-    """How many validation rows a subtree gets right, and how many training rows once it is pruned."""
+    """How many rows a subtree gets right."""
 
-    grown: int
-    pruned: int
-    leaf: int
-    training: int
+    grown: int  # of the validation rows, as it was grown
+    pruned: int  # of those, once it is pruned
+    leaf: int  # of those, if it is cut back to one leaf
+    training: int  # of the training rows, once it is pruned
 
 
 def _marks(node: _Node, rows: Sequence[Row]) -> _Marks | None:
@@ -373,16 +395,21 @@ def _marks(node: _Node, rows: Sequence[Row]) -> _Marks | None:
 def for_pruning(dice: Dice) -> DrawnRows:
     features = some_features(dice, 3)
     while True:
-        training, held_out = dice.between(10, 12), dice.between(7, 8)
+        training = dice.between(10, 12)
+        held_out = dice.between(7, 8)
         rows = draw_rows(dice, features, training + held_out, 50)
-        rows, validation = rows[:training], rows[training:]
+        validation = rows[training:]
+        rows = rows[:training]
         tree = _small_tree(features, rows)
         if tree is None or any(node.tally[0] == node.tally[1] for node in tree.tests()):
             continue
         marks = _marks(tree, validation)
+        # The answer must not be that of the grown tree, of one leaf, or of a tree with no errors.
         if marks is None or not max(marks.grown, marks.leaf) < marks.pruned < held_out:
             continue
-        if abs(marks.training / training - marks.pruned / held_out) > MARGIN and 2 * marks.pruned > held_out:
+        accuracy = marks.pruned / held_out
+        training_accuracy = marks.training / training
+        if accuracy > 0.5 and abs(training_accuracy - accuracy) > MARGIN:
             return DrawnRows(features, rows, validation=validation)
 
 
@@ -428,6 +455,8 @@ def for_loss(dice: Dice) -> tuple[DrawnRows, Pruned]:
     while True:
         rows = draw_rows(dice, features, dice.between(11, 13), 30)
         tree = _small_tree(features, rows)
-        pruned = None if tree is None else partly_pruned(dice, tree)
+        if tree is None:
+            continue
+        pruned = partly_pruned(dice, tree)
         if pruned is not None:
             return DrawnRows(features, rows), pruned

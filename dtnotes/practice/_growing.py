@@ -65,7 +65,8 @@ def id3_problem(dice: Dice, story: Story) -> Problem:
 
 
 def pose_id3(data: Dataset, story: object, choices_seed: int) -> Problem:
-    tree, task = id3(data), say("practice.id3", target=data.target)
+    tree = id3(data)
+    task = say("practice.id3", target=data.target)
     key = WordKey(partial(_check_features, data, tree), partial(_choices, data, tree, choices_seed))
     hints = partial(_growing_hints, data, tree)
     summary = partial(_gains_by_node, data, tree)
@@ -75,10 +76,14 @@ def pose_id3(data: Dataset, story: object, choices_seed: int) -> Problem:
 
 def _choices(data: Dataset, tree: Tree, seed: int) -> list[str]:
     """For each feature as the root, a list of two features and one of three. So no choice stands out."""
-    dice, tested, choices = Dice("choices", seed), _tested(tree), []
+    dice = Dice("choices", seed)
+    tested = _tested(tree)
+    choices = []
     for root in map(str, data.features):
         others = dice.shuffled(str(name) for name in data.features if name != root)
-        listed = list(dict.fromkeys([*tested, *others])) if root == tested[0] else [root, *others]
+        listed = [root, *others]
+        if root == tested[0]:  # one of its two lists is then the right answer
+            listed = list(dict.fromkeys([*tested, *others]))
         choices += [plain(listed[:2]), plain(listed[:3])]
     return list(dict.fromkeys(choices))
 
@@ -139,8 +144,8 @@ def _wrong_below(tests: list[_Test], named: list[str]) -> Verdict:
     extra = [name for name in named if name not in tested]
     missed = [test for test in tests if test.feature not in named]
     if not extra:
-        rows, place = missed[0].rows, missed[0].place
-        working = [Paragraph(say("practice.still_mixed", place=place)), *steps_of(entropy(rows))]
+        mixed = missed[0]
+        working = [Paragraph(say("practice.still_mixed", place=mixed.place)), *steps_of(entropy(mixed.rows))]
         return wrong("incomplete", say("practice.incomplete"), then=working)
     words = say("practice.wrong_node", feature=extra[0])
     if not missed:

@@ -112,7 +112,8 @@ def pose_missing(data: Dataset, story: object, as_value: float) -> Problem:
 
 def _readings(lines: Sequence[Sequence[int]], asked: int) -> dict[str, Fraction]:
     """The answer, read along line `asked`, and each misreading. Any change here moves the seeds."""
-    hits, total = lines[asked][asked], sum(map(sum, lines))
+    hits = lines[asked][asked]
+    total = sum(map(sum, lines))
     return {
         "answer": Fraction(hits, sum(lines[asked])),
         "crosswise": Fraction(hits, sum(line[asked] for line in lines)),
@@ -134,8 +135,10 @@ def _draw(dice: Dice, asked: int) -> list[list[int]]:
 
 def _confusion_data(story: Story, counts: Sequence[Sequence[int]]) -> Dataset:
     """A line for each true class and each prediction, with its count."""
-    target, classes = story.heading(THREE_CLASSES), story.values(THREE_CLASSES)
-    predicted, rows = str(say("practice.predicted")), str(say("practice.row_count"))
+    target = story.heading(THREE_CLASSES)
+    classes = story.values(THREE_CLASSES)
+    predicted = str(say("practice.predicted"))
+    rows = str(say("practice.row_count"))
     cells = list(product(_CLASSES, repeat=2))
     columns: dict[str, Sequence[object]] = {
         predicted: [classes[guess] for _, guess in cells],
@@ -159,7 +162,8 @@ def confusion_problem(dice: Dice, story: Story) -> Problem:
     counts = lines
     if measure == "precision":  # which is read down a column
         counts = [list(column) for column in zip(*lines, strict=True)]
-    data, classes = _confusion_data(story, counts), story.values(THREE_CLASSES)
+    data = _confusion_data(story, counts)
+    classes = story.values(THREE_CLASSES)
 
     readings = _readings(lines, asked)
     value = readings.pop("answer")
@@ -242,9 +246,11 @@ def boosting_problem(dice: Dice, story: Story) -> Problem:
 def pose_boosting(data: Dataset, story: object, cut: int, rate: float, asked: int) -> Problem:
     """The rows are in order, with `cut` of them below the best threshold. `asked` is the position of one."""
     amounts = _numbers(table_of(data).outcome)
-    start, side = fmean(amounts), fmean(amounts[:cut] if asked < cut else amounts[cut:])
-    usual = prediction_key(start, side - start, rate)
-    of_targets = Slip("no_residuals", start + rate * side, message=say("practice.slip_no_residuals"))
+    start = fmean(amounts)
+    in_same_leaf = amounts[:cut] if asked < cut else amounts[cut:]
+    leaf_mean = fmean(in_same_leaf)
+    usual = prediction_key(start, leaf_mean - start, rate)
+    of_targets = Slip("no_residuals", start + rate * leaf_mean, message=say("practice.slip_no_residuals"))
     key = replace(
         usual,
         find_slips=lambda: [*usual.find_slips(), of_targets],

@@ -44,7 +44,8 @@ def pruning_problem(dice: Dice, story: Story) -> Problem:
         return [Slip(name, value) for name, value in values.items()]
 
     key = AnswerKey(hits / rows, slips, hint=say("practice.pruning_start"), called=ACCURACY, is_share=True)
-    task, hints = say("practice.pruning", target=data.target), partial(_pruning_hints, "pruning", pruned)
+    task = say("practice.pruning", target=data.target)
+    hints = partial(_pruning_hints, "pruning", pruned)
     posing = Posing(story.about(len(data) + rows), task, key, hints, A_SHARE, given=grown, result=pruned)
     return Problem("pruning", data, pruned.explain(), f"{hits / rows:.3f}", posing, validation)
 
@@ -59,12 +60,14 @@ def pose_loss(data: Dataset, story: object, alpha: float, leaves: list[list[int]
     """`leaves` are the tallies of those that are left."""
     grown = id3(data)
     pruned = grown.prune("loss", alpha=alpha)
-    sizes, entropies = list(map(sum, leaves)), [float(entropy(leaf)) for leaf in leaves]
+    sizes = list(map(sum, leaves))
+    entropies = [float(entropy(leaf)) for leaf in leaves]
 
     def fit(entropies: Iterable[float]) -> float:
         return sum(size * each for size, each in zip(sizes, entropies, strict=True))
 
-    left, penalty = fit(entropies), alpha * len(leaves)
+    left = fit(entropies)
+    penalty = alpha * len(leaves)
     slips = [
         Slip("no_penalty", left),
         Slip("one_penalty", left + alpha),

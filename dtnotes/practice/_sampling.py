@@ -87,7 +87,8 @@ def _sample(
 
     rows: dict[int, Row] = {}
     for outcome, (lines, wanted) in enumerate(groups):
-        left, enough = list(lines), len(rows) + wanted
+        left = list(lines)
+        enough = len(rows) + wanted
         for _ in range(min(len(left), _LOOKS * wanted)):
             line = left.pop(dice.below(len(left)))
             cells = tuple(column.cells[line] for column in columns)
@@ -169,7 +170,8 @@ def _missing(dice: Dice, pool: Pool) -> _Found | None:
     known = _of_classes(dice, pool, [feature], 8, 15)
     if known is None:
         return None
-    cells, outcomes = pool.features[feature].cells, pool.target.cells
+    cells = pool.features[feature].cells
+    outcomes = pool.target.cells
     classes = sorted({outcomes[line] for line in known.lines})
     with_gap = [line for line, cell in enumerate(cells) if cell == MISSING and outcomes[line] in classes]
     gaps = _a_few(dice, with_gap, dice.between(1, 4))
@@ -177,7 +179,8 @@ def _missing(dice: Dice, pool: Pool) -> _Found | None:
     parts = _fairness.counts_of(known.rows, 0).parts
     if not gaps or len(parts) < 2 or all(0 in part for part in parts):
         return None
-    counts, as_value = Counts(parts, len(gaps)), _fairness.gain_of(rows, 0)
+    counts = Counts(parts, len(gaps))
+    as_value = _fairness.gain_of(rows, 0)
     if not _fairness.slips_show("information_gain", counts, [as_value]):
         return None
     by_line = dict(sorted(zip([*known.lines, *gaps], rows, strict=True)))
@@ -289,7 +292,8 @@ def _boosting(dice: Dice, pool: Pool) -> _Found | None:
     cut = _clear_regression(dice, pool)
     if cut is None:
         return None
-    asked, rate = dice.below(len(cut.amounts)), dice.choice(_fairness.RATES)
+    asked = dice.below(len(cut.amounts))
+    rate = dice.choice(_fairness.RATES)
     side = cut.amounts[: cut.below] if asked < cut.below else cut.amounts[cut.below :]
     start = sum(cut.amounts, Fraction(0)) / len(cut.amounts)
     leaf = sum(side, Fraction(0)) / len(side) - start

@@ -51,7 +51,8 @@ class Story:
         columns: dict[str, Sequence[object]] = {label: list(range(first, first + len(rows)))}
         codes_by_column = {feature: [row.cells[at] for row in rows] for at, feature in enumerate(features)}
         codes_by_column[target] = [row.outcome for row in rows]
-        numeric, ordered = [], {}
+        numeric = []
+        ordered = {}
         for column, codes in codes_by_column.items():
             heading = self.heading(column)
             if column in (NUMERIC, AMOUNT):
@@ -108,20 +109,22 @@ def fill_rows(dice: Dice, features: Sequence[int], known: int, tallies: Sequence
     """Rows in which one feature has this count table. The others lean the way of each row's class."""
 
     def cell(feature: int, outcome: int) -> int:
-        first, second = dice.below(VALUES[feature]), dice.below(VALUES[feature])
-        return first if dice.below(3) == 0 else (max if outcome else min)(first, second)
+        """Two times in three, the better of two draws for the better class, and the worse for the other."""
+        first = dice.below(VALUES[feature])
+        second = dice.below(VALUES[feature])
+        if dice.below(3) == 0:
+            return first
+        return max(first, second) if outcome else min(first, second)
 
-    return dice.shuffled(
-        [
-            Row(
-                tuple(value if at == known else cell(each, outcome) for at, each in enumerate(features)),
-                outcome,
-            )
-            for value, tally in enumerate(tallies)
-            for outcome, count in enumerate(tally)
-            for _ in range(count)
-        ]
-    )
+    def row(value: int, outcome: int) -> Row:
+        cells = [value if at == known else cell(feature, outcome) for at, feature in enumerate(features)]
+        return Row(tuple(cells), outcome)
+
+    rows = []
+    for value, tally in enumerate(tallies):
+        for outcome, count in enumerate(tally):
+            rows += [row(value, outcome) for _ in range(count)]
+    return dice.shuffled(rows)
 
 
 def draw_numbers(dice: Dice, story: Story, rows: int) -> list[Row]:

@@ -45,7 +45,8 @@ def _smaller_tree() -> Key:
 
 
 def _first_cut() -> Key:
-    one_leaf, two_leaves = _bits(6, 9), _bits(6, 3)
+    one_leaf = _bits(6, 9)
+    two_leaves = _bits(6, 3)
     slips: _Slips = {
         plain(say("course.middle_tree")): two_leaves,
         plain(say("course.two_smaller_trees")): one_leaf - two_leaves,
@@ -60,7 +61,8 @@ def _pure_leaf() -> Key:
 
 
 def _weakest_link() -> Key:
-    root, has_job = Fraction(12, 25), Fraction(4, 9)
+    root = Fraction(12, 25)
+    has_job = Fraction(4, 9)
     slips: _Slips = {
         plain(say("course.stronger_link")): Fraction(9, 15) * has_job,
         plain(say("course.share_of_rows")): has_job,
@@ -99,7 +101,8 @@ def _four_trees() -> Key:
 
 
 def _three_trees() -> Key:
-    all_right, one_wrong = 0.7**3, 0.7**2 * 0.3
+    all_right = 0.7**3
+    one_wrong = 0.7**2 * 0.3
     slips: _Slips = {
         plain(say("course.all_three_right")): all_right,
         plain(say("course.just_two_right")): 3 * one_wrong,
@@ -119,7 +122,8 @@ def _four_rows() -> Key:
 
 
 def _new_weight() -> Key:
-    weight, error = Fraction(1, 8), Fraction(7, 36)
+    weight = Fraction(1, 8)
+    error = Fraction(7, 36)
     slips: _Slips = {
         "wrong_way": weight / (2 * error),
         "not_normalised": weight * sqrt(error / (1 - error)),
@@ -128,7 +132,9 @@ def _new_weight() -> Key:
 
 
 def _three_leaves() -> Key:
-    start, rate, leaves = 20, Fraction(1, 10), 8 + 5 - 3
+    start = 20
+    rate = Fraction(1, 10)
+    leaves = 8 + 5 - 3
     slips: _Slips = {
         "no_rate": start + leaves,
         "step_alone": rate * leaves,
