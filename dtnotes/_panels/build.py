@@ -56,7 +56,8 @@ class _Built:
     @cached_property
     def open_leaves(self) -> dict[Path, int]:
         """The leaves whose rows differ in their target, and in some feature too."""
-        matrix, nodes = self.training.matrix, model_of(self.tree).nodes
+        matrix = self.training.matrix
+        nodes = model_of(self.tree).nodes
 
         def is_open(node: int) -> bool:
             rows = sample_at(matrix, nodes, node).flow.row
@@ -83,7 +84,8 @@ class _Built:
 
 def _test(comparison: Comparison, feature: int) -> Test:
     """A feature's best split at a node."""
-    training, candidate = comparison.training, comparison.examination.searches[feature].best[0]
+    training = comparison.training
+    candidate = comparison.examination.searches[feature].best[0]
     threshold = threshold_of(training.matrix, training.settings, candidate.split)
     if threshold is None:
         branches: list[object] = [tuple(training.schema.values(feature, each)) for each in candidate.groups()]
@@ -96,9 +98,14 @@ def _gains(comparison: Comparison, chosen: int) -> Paragraph:
     """Every feature's gain, from the highest down, with those that are exactly equal marked as a tie."""
     gains = {feature: comparison.gain(partition) for feature, partition in comparison.partitions.items()}
     digits = digits_for(*gains.values(), tolerance=comparison.examination.tolerance)
+
+    def name_of(feature: int) -> object:
+        name = comparison.name(feature)
+        return Strong(name) if feature == chosen else name
+
     ranks: list[object] = []
     for gain, tied in groupby(comparison.ranking[:_MOST_GAINS], gains.__getitem__):
-        names = [Strong(comparison.name(each)) if each == chosen else comparison.name(each) for each in tied]
+        names = [name_of(feature) for feature in tied]
         figure = score_text(gain, digits)
         if len(names) > 1:
             ranks.append(say("widgets.tied_gains", features=Joined(names, " = "), gain=figure))
@@ -111,14 +118,20 @@ def _gains(comparison: Comparison, chosen: int) -> Paragraph:
 
 def _preview(comparison: Comparison, feature: int) -> Picture:
     """The rows of a node, and the groups that a feature would put them in."""
-    table, flow = comparison.training.table, comparison.examination.sample.flow
+    table = comparison.training.table
+    flow = comparison.examination.sample.flow
     order = np.argsort(flow.row)
     lines = flow.row[order]
     counts = line_counts(table)[lines] * flow.shares[order]
     branch = comparison.examination.searches[feature].best[0].branch[order]
-    names = {**dict(enumerate(comparison.partitions[feature].names)), -1: say("common.missing")}
-    taken = np.where(np.isin(branch, range(len(names) - 1)), branch, -1)
-    groups = [RowGroup(name, lines[taken == at], counts[taken == at]) for at, name in names.items()]
+    names = comparison.partitions[feature].names
+
+    groups = []
+    for position, name in enumerate(names):
+        goes_here = branch == position
+        groups.append(RowGroup(name, lines[goes_here], counts[goes_here]))
+    has_gap = ~np.isin(branch, range(len(names)))
+    groups.append(RowGroup(say("common.missing"), lines[has_gap], counts[has_gap]))
     shown = [group for group in groups if len(group.lines)]
     return draw_groups(table, comparison.name(feature), shown, RowGroup("", lines, counts), 1.2 * ROOM[0])
 
@@ -178,7 +191,8 @@ class Builder(Panel):
     def _controls(self, features: list[str]) -> Group:
         is_finished = not self._leaves
         places = [plain(self._built.place(node)) for node in self._built.open_leaves.values()]
-        leaf, rank = (None, None) if is_finished else (self._leaf, self._rank)
+        leaf = None if is_finished else self._leaf
+        rank = None if is_finished else self._rank
         elements: list[Element] = [
             Menu("leaf", plain(say("widgets.node")), places, leaf, self._choose_leaf, is_finished),
             Menu("feature", plain(say("widgets.feature")), features, rank, self._choose_feature, is_finished),
@@ -207,7 +221,8 @@ class Builder(Panel):
 
     def _both_trees(self, opening: Paragraph, highlighted: Collection[int]) -> View:
         """The reader's tree beside ID3's, under their sizes and scores."""
-        own, rival = self._built.tree, self._rival
+        own = self._built.tree
+        rival = self._rival
 
         def line(title: object, tree: Tree) -> list[object]:
             return [title, tree.leaves, tree.depth, score_of(tree, self._train), score_of(tree, self._test)]

@@ -1,7 +1,7 @@
 """Change a cell or drop a row, and watch the scores and the tree respond."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
@@ -68,43 +68,59 @@ class _Edits:
 
     def grid(self, current: int, shown: list[int]) -> Grid:
         """Some columns of the table, with the changes marked. Of a long one, only the lines in play."""
+        labels = self.original.labels
         tallies = [column for column in self.original.tallies() if column is not None]
-        before, after, labels = self.columns, self._edited_columns(), self.original.labels
+        edited = self._edited_columns()
+        names = [self.columns[column].name for column in shown] + [column.name for column in tallies]
 
-        def cells(line: int) -> Iterator[object]:
-            yield Joined([labels[line], " ◀" if line == current else ""])
+        rows = []
+        for line in self._lines_to_show(current):
+            label = Joined([labels[line], " ◀" if line == current else ""])
             if line in self.dropped:
-                yield from [Strong(say("widgets.dropped")), *[""] * (len(shown) + len(tallies) - 1)]
-                return
-            for column in shown:
-                old, new = cell_text(before[column], line), cell_text(after[column], line)
-                yield Strong(Joined([old, " → ", new])) if (line, column) in self.cells else old
-            yield from (cell_text(column, line) for column in tallies)
+                blanks = [""] * (len(names) - 1)
+                rows.append([label, Strong(say("widgets.dropped")), *blanks])
+            else:
+                cells = [self._marked_cell(line, column, edited[column]) for column in shown]
+                rows.append([label, *cells, *(cell_text(column, line) for column in tallies)])
+        return Grid([labels.name or "", *names], rows, labels=len(shown) + 1)
 
-        in_play = sorted({current, *self.dropped, *(line for line, _ in self.cells)})
-        lines = range(len(labels)) if len(labels) <= _WHOLE_TABLE else in_play
-        header = [labels.name or "", *(before[each].name for each in shown), *(each.name for each in tallies)]
-        return Grid(header, [list(cells(line)) for line in lines], len(shown) + 1)
+    def _lines_to_show(self, current: int) -> Sequence[int]:
+        if len(self.original) <= _WHOLE_TABLE:
+            return range(len(self.original))
+        changed = {line for line, _ in self.cells}
+        return sorted({current} | self.dropped | changed)
+
+    def _marked_cell(self, line: int, column: int, edited: Column) -> object:
+        old = cell_text(self.columns[column], line)
+        if (line, column) not in self.cells:
+            return old
+        return Strong(Joined([old, " → ", cell_text(edited, line)]))
+
+
+def _says(model: TreeModel, node: int) -> tuple[int, object]:
+    """The feature that a node asks about, and its answer if it is a leaf."""
+    nodes = model.nodes
+    prediction = model.schema.prediction(nodes, node) if nodes.is_leaf[node] else None
+    return nodes.questions.feature[node], prediction
+
+
+def _children_by_condition(model: TreeModel, node: int) -> dict[str, int]:
+    return {plain(model.schema.condition(model.nodes, child)): child for child in model.nodes.children(node)}
 
 
 def changed_nodes(before: TreeModel, after: TreeModel) -> Iterator[int]:
     """The nodes of `after` that `before` lacks, or where it asks or answers something else."""
-
-    def says(model: TreeModel, node: int) -> tuple[int, object]:
-        nodes = model.nodes
-        prediction = model.schema.prediction(nodes, node) if nodes.is_leaf[node] else None
-        return nodes.questions.feature[node], prediction
-
-    def branches(model: TreeModel, node: int) -> dict[str, int]:
-        return {plain(model.schema.condition(model.nodes, each)): each for each in model.nodes.children(node)}
-
+    # Each node of `after` that is still to be visited, behind the one in its place in `before`, if any.
     pairs: list[tuple[int | None, int]] = [(0, 0)]
     while pairs:
         old, new = pairs.pop()
-        if old is None or says(before, old) != says(after, new):
+        if old is None or _says(before, old) != _says(after, new):
             yield new
-        had = {} if old is None else branches(before, old)
-        pairs += [(had.get(condition), child) for condition, child in branches(after, new).items()]
+        old_children = {}
+        if old is not None:
+            old_children = _children_by_condition(before, old)
+        for condition, child in _children_by_condition(after, new).items():
+            pairs.append((old_children.get(condition), child))
 
 
 def _examined(model: TreeModel, node: int) -> Examination:
@@ -112,12 +128,16 @@ def _examined(model: TreeModel, node: int) -> Examination:
 
 
 def _root_gains(model: TreeModel) -> list[Exact]:
-    return [search.best[0].gain if search.best else Exact.of(0) for search in _examined(model, 0).searches]
+    """Each feature's gain at the root, which is 0 if it cannot divide the rows."""
+    searches = _examined(model, 0).searches
+    return [search.best[0].gain if search.best else Exact.of(0) for search in searches]
 
 
 def _tie_at(model: TreeModel, node: int) -> object:
     """The sentence that names an exact tie between features at a node, or None."""
-    decision = None if model.nodes.is_leaf[node] else _examined(model, node).decision
+    if model.nodes.is_leaf[node]:
+        return None
+    decision = _examined(model, node).decision
     if decision is None or len(decision.best) < 2:
         return None
     tied = [model.schema.name(candidate.split.feature) for candidate in decision.best]
@@ -136,7 +156,8 @@ def _leaves(model: TreeModel) -> int:
 
 def _difference(before: TreeModel, after: TreeModel, changed: set[int]) -> Paragraph:
     """In words, how a tree has changed, with any tie at the highest node that did."""
-    had, has = _leaves(before), _leaves(after)
+    had = _leaves(before)
+    has = _leaves(after)
     if not changed and had == has:
         return sentences(say("widgets.tree_same"))
 
@@ -151,17 +172,25 @@ def _difference(before: TreeModel, after: TreeModel, changed: set[int]) -> Parag
     else:
         size = say("widgets.other_size", before=say("common.leaves", n=had), after=has)
     tie = _tie_at(after, min(changed, default=0))
-    return sentences(change, tie, size, say("widgets.outlined") if changed else None)
+    if not changed:
+        return sentences(change, tie, size)
+    return sentences(change, tie, size, say("widgets.outlined"))
 
 
-def _cell_choices(column: Column, may_be_missing: bool) -> tuple[list[str], list[float]]:
+def _cell_choices(column: Column, *, may_be_missing: bool) -> tuple[list[str], list[float]]:
     """What a cell can be changed to, as texts and as cells: any code or, of numbers, one in the column."""
     values = column.coded().values
     texts = [plain(value) for value in values]
-    cells: list[Any] = list(values) if column.kind == "numeric" else list(range(len(values)))
+    cells: list[Any]
+    if column.kind == "numeric":
+        cells = list(values)
+        gap = math.nan
+    else:
+        cells = list(range(len(values)))
+        gap = MISSING
     if may_be_missing:
         texts.append(plain(say("common.missing")))
-        cells.append(math.nan if column.kind == "numeric" else MISSING)
+        cells.append(gap)
     return texts, cells
 
 
@@ -177,8 +206,10 @@ class Editor(Panel):
         self._line = 0
         self._labels = [plain(label) for label in islice(table.labels, _MOST_ROWS)]
         self._features = range(min(len(table.columns), _MOST_FEATURES))
-        self._choices = {each: _cell_choices(table.columns[each], True) for each in self._features}
-        self._choices[len(table.columns)] = _cell_choices(table.outcome, False)
+        self._choices = {}  # by column, the target being the last
+        for feature in self._features:
+            self._choices[feature] = _cell_choices(table.columns[feature], may_be_missing=True)
+        self._choices[len(table.columns)] = _cell_choices(table.outcome, may_be_missing=False)
         super().__init__(say("widgets.edit"))
 
     def _choose_row(self, line: int) -> None:
@@ -210,7 +241,9 @@ class Editor(Panel):
     def _cell_menu(self, column: int, is_dropped: bool) -> Menu:
         texts, cells = self._choices[column]
         cell = self._edits.get(self._line, column)
-        position = len(cells) - 1 if math.isnan(cell) else cells.index(cell)
+        position = len(cells) - 1  # where the gap is
+        if not math.isnan(cell):
+            position = cells.index(cell)
         label = plain(self._edits.columns[column].name)
         return Menu(f"cell-{column}", label, texts, position, partial(self._change_cell, column), is_dropped)
 
@@ -228,14 +261,16 @@ class Editor(Panel):
 
     def _gains(self, model: TreeModel) -> Grid:
         """Each feature's gain at the root, before the edits and after them."""
-        before, after = self._first_gains, _root_gains(model)
+        before = self._first_gains
+        after = _root_gains(model)
         digits = digits_for(*after, *before, tolerance=1e-9)
 
         def now(old: Exact, new: Exact) -> object:
             text = score_text(new, digits)
             if old == new:
                 return text
-            return Strong(Joined(["▲ " if new > old else "▼ ", text]))
+            arrow = "▲ " if new > old else "▼ "
+            return Strong(Joined([arrow, text]))
 
         header = [say("widgets.gain_at_root"), *map(model.schema.name, self._features)]
         original = [score_text(before[feature], digits) for feature in self._features]

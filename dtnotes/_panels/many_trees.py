@@ -2,9 +2,9 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cached_property, lru_cache
 from random import Random
 
 import numpy as np
@@ -48,7 +48,8 @@ from .tables import (
 from .trees import outlined
 from .view import View, readout
 
-_RESAMPLES, _DEEPEST = 10, 10
+_RESAMPLES = 10
+_DEEPEST = 10
 _FOREST_SIZES = (1, 2, 3, 5, 10, 20, 50, 100)
 _ADABOOST_ROUNDS = 10
 _RATES = (0.05, 0.1, 0.3, 1)
@@ -65,11 +66,14 @@ def _bills() -> Dataset:
 
 def wave(rows: int, seed: int) -> Dataset:
     """Random points, each labelled as above or below the wave y = sin x. One label in ten is wrong."""
-    side, below, above = plain(say("course.side")), plain(say("course.below")), plain(say("course.above"))
+    side = plain(say("course.side"))
+    below = plain(say("course.below"))
+    above = plain(say("course.above"))
     chance = Random(seed)
     points = []
     for _ in range(rows):
-        x, y = round(6 * chance.random(), 2), round(4 * chance.random() - 2, 2)
+        x = round(6 * chance.random(), 2)
+        y = round(4 * chance.random() - 2, 2)
         is_above = y > math.sin(x)
         if chance.random() < 0.1:
             is_above = not is_above
@@ -86,80 +90,127 @@ def _figure(value: float, is_share: bool = False) -> str:
     return figure_text(float(f"{value:.3g}"), 15)
 
 
+# One tree's unsteadiness
+
+
 def _error(model: TreeModel, data: Dataset) -> float:
     """The share of rows that a tree gets wrong or, in a regression, its mean squared error."""
     rows = rows_of(data)
-    truth, predicted = rows.matched(model.schema.target), model.predicted(rows)
-    errors = truth != predicted if model.schema.classes else (truth - predicted) ** 2
-    return float(np.average(errors, weights=rows.weights))
+    truth = rows.matched(model.schema.target)
+    predicted = model.predicted(rows)
+    if model.schema.classes:
+        return float(np.average(truth != predicted, weights=rows.weights))
+    return float(np.average((truth - predicted) ** 2, weights=rows.weights))
 
 
 def _by_depth(train: Dataset) -> list[TreeModel]:
     """CART's tree at each depth from 0. It is grown once, and cut."""
     model = model_of(cart(train, max_depth=_DEEPEST))
-    depths = np.array([depth for _, depth in sorted(model.nodes.depth_first())])
-    cuts = (model.nodes.cut_at(depths == depth)[0] for depth in range(_DEEPEST + 1))
-    return [TreeModel.of(model.require_training(), nodes) for nodes in cuts]
+    depth_of_node = np.array([depth for _, depth in sorted(model.nodes.depth_first())])
+    trees = []
+    for depth in range(_DEEPEST + 1):
+        nodes, _ = model.nodes.cut_at(depth_of_node == depth)
+        trees.append(TreeModel.of(model.require_training(), nodes))
+    return trees
+
+
+@dataclass(frozen=True, eq=False)
+class _Halving:
+    """A random half of a table, and the trees that are grown from it."""
+
+    train: Dataset
+    trees: list[TreeModel]  # by depth
+    errors: pd.DataFrame  # a row for each depth; the training error, and then the test error
+
+    @staticmethod
+    def of(whole: Dataset, seed: int) -> "_Halving":
+        train = test = whole
+        if len(whole) > 1:
+            train, test = whole.split(0.5, seed)
+        trees = _by_depth(train)
+        errors = {
+            plain(say("widgets.training_error")): [_error(tree, train) for tree in trees],
+            plain(say("widgets.test_error")): [_error(tree, test) for tree in trees],
+        }
+        depths = pd.Index(range(len(trees)), name=plain(say("widgets.depth")))
+        return _Halving(train, trees, pd.DataFrame(errors, depths))
+
+    def leaves(self, depth: int) -> float:
+        return float(self.trees[depth].nodes.is_leaf.sum())
+
+
+class _Overfitting:
+    """The views of `overfitting`."""
+
+    def __init__(self, whole: Dataset) -> None:
+        self._table = table_of(whole)
+        self._features = drawable(whole)
+        self._halvings = [_Halving.of(whole, seed) for seed in range(_RESAMPLES)]
+        self._has_classes = bool(self._halvings[0].trees[0].schema.classes)
+
+        errors = [each.errors for each in self._halvings]
+        self._mean_errors = pd.concat(errors).groupby(level=0).mean()
+        measure = say("widgets.error_rate_curve") if self._has_classes else say("widgets.mean_squared_error")
+        self._curves = marked_curves(self._mean_errors, CHART, y_label=plain(measure), faint=errors)
+
+    def show(self, depth: int, number: int) -> View:
+        chosen = self._halvings[number - 1]
+        mean_leaves = float(np.mean([each.leaves(depth) for each in self._halvings]))
+        result = [
+            self._readout(say("widgets.on_average"), mean_leaves, self._mean_errors.iloc[depth]),
+            self._readout(say("widgets.this_resample"), chosen.leaves(depth), chosen.errors.iloc[depth]),
+        ]
+        return View([], [self._curves(depth), self._picture(chosen, depth)], result)
+
+    def _readout(self, opening: object, leaves: float, errors: "pd.Series[float]") -> Paragraph:
+        figures: list[tuple[object, object]] = [(say("widgets.leaves"), figure_text(leaves, 1))]
+        for name, error in errors.items():
+            figures.append((name, _figure(error, self._has_classes)))
+        return readout(figures, opening)
+
+    def _picture(self, chosen: _Halving, depth: int) -> Picture:
+        """A map of two features, the steps over one, or else the tree itself."""
+        tree = chosen.trees[depth]
+        if len(self._features) == 2:
+            across, up = self._features
+            return draw_regions(tree, table_of(chosen.train), across, up, CHART)
+        if len(self._features) == 1 and not self._has_classes:
+            return self._step_functions(chosen, depth)
+        return outlined(tree)
+
+    @cached_property
+    def _backdrop(self) -> Backdrop:
+        return rows_backdrop(self._table, self._features[0], regression=True, width=CHART)
+
+    def _step_functions(self, chosen: _Halving, depth: int) -> Picture:
+        """Every halving's prediction as a faint line, under that of the chosen one."""
+        fits = {each: answers_of(each.trees[depth], self._table, self._features) for each in self._halvings}
+        lines = [steps_on(self._backdrop, fit.edges[0], fit.predicted, faint=True) for fit in fits.values()]
+        lines.append(steps_on(self._backdrop, fits[chosen].edges[0], fits[chosen].predicted))
+        words = say("widgets.fits", target=self._table.target, x=self._features[0], n=_RESAMPLES, depth=depth)
+        return Overlaid(self._backdrop, lines, plain(words))
 
 
 def overfitting(data: Data = None) -> Explorable:
     """Slide the depth, and see CART's training and test error over ten random halvings of the table."""
     whole = _bills() if data is None else given(data, "")
-    table, usable = table_of(whole), drawable(whole)
-    halves = [whole.split(0.5, seed) if len(whole) > 1 else (whole, whole) for seed in range(_RESAMPLES)]
-    trees = [_by_depth(train) for train, _ in halves]
-    is_share = bool(trees[0][0].schema.classes)
-    names = [plain(say("widgets.training_error")), plain(say("widgets.test_error"))]
-    depths = pd.Index(range(_DEEPEST + 1), name=plain(say("widgets.depth")))
-    errors = [
-        pd.DataFrame([[_error(tree, part) for part in parts] for tree in grown], depths, names)
-        for grown, parts in zip(trees, halves, strict=True)
-    ]
-    mean = pd.concat(errors).groupby(level=0).mean()
-    measure = plain(say("widgets.error_rate_curve" if is_share else "widgets.mean_squared_error"))
-    curves = marked_curves(mean, CHART, y_label=measure, faint=errors)
-
-    @cache
-    def backdrop() -> Backdrop:
-        return rows_backdrop(table, usable[0], regression=True, width=CHART)
-
-    def fit(depth: int, sample: int) -> Picture:
-        if len(usable) == 2:
-            return draw_regions(
-                trees[sample][depth], table_of(halves[sample][0]), usable[0], usable[1], CHART
-            )
-        if is_share or len(usable) != 1:
-            return outlined(trees[sample][depth])
-        fits = [answers_of(grown[depth], table, usable) for grown in trees]
-        lines = [steps_on(backdrop(), each.edges[0], each.predicted, faint=True) for each in fits]
-        lines.append(steps_on(backdrop(), fits[sample].edges[0], fits[sample].predicted))
-        words = say("widgets.fits", target=table.target, x=usable[0], n=_RESAMPLES, depth=depth)
-        return Overlaid(backdrop(), lines, plain(words))
-
-    def figures(of: pd.DataFrame, depth: int, leaves: float) -> list[tuple[object, object]]:
-        texts = [_figure(error, is_share) for error in of.iloc[depth]]
-        return [(say("widgets.leaves"), figure_text(leaves, 1)), *zip(names, texts, strict=True)]
-
-    def show(depth: int, number: int) -> View:
-        leaves = [float(grown[depth].nodes.is_leaf.sum()) for grown in trees]
-        result = [
-            readout(figures(mean, depth, float(np.mean(leaves))), say("widgets.on_average")),
-            readout(figures(errors[number - 1], depth, leaves[number - 1]), say("widgets.this_resample")),
-        ]
-        return View([], [curves(depth), fit(depth, number - 1)], result)
-
     controls = [
-        Control("slider", say("widgets.depth"), range(_DEEPEST + 1), 1),
+        Control("slider", say("widgets.depth"), range(_DEEPEST + 1), start=1),
         Control("slider", say("widgets.resample_number"), range(1, _RESAMPLES + 1)),
     ]
-    return Explorable(say("widgets.overfitting"), controls, show)
+    return Explorable(say("widgets.overfitting"), controls, _Overfitting(whole).show)
+
+
+# Forests
 
 
 def _out_of_bag(ensemble: Ensemble) -> float:
     """A forest's out-of-bag score, or NaN if its trees drew every row."""
     model = model_of(ensemble)
     assert isinstance(model, Forest)
-    return float(ensemble.out_of_bag()) if len(model.out_of_bag.line) else np.nan
+    if len(model.out_of_bag.line) == 0:
+        return np.nan
+    return float(ensemble.out_of_bag())
 
 
 @dataclass(frozen=True, eq=False)
@@ -171,24 +222,40 @@ class _ScoredForest:
 
     @staticmethod
     def of(whole: Ensemble, test: Dataset) -> "_ScoredForest":
-        model, rows = model_of(whole), rows_of(test)
-        members = (TreeModel(model.schema, model.settings, nodes) for nodes in model.nodes)
-        scores = pd.DataFrame(
-            [[_out_of_bag(some), some.score(test)] for some in map(whole.first, _FOREST_SIZES)],
-            pd.Index(map(str, _FOREST_SIZES), name=plain(say("widgets.trees"))),
-            [plain(say("widgets.out_of_bag")), plain(held_out_score_name(whole))],
-        )
+        model = model_of(whole)
+        rows = rows_of(test)
+        alone = []
+        for nodes in model.nodes:
+            member = TreeModel(model.schema, model.settings, nodes)
+            alone.append(score(member, rows, rows.weights))
+
+        forests = [whole.first(size) for size in _FOREST_SIZES]
+        columns = {
+            plain(say("widgets.out_of_bag")): [_out_of_bag(each) for each in forests],
+            plain(held_out_score_name(whole)): [each.score(test) for each in forests],
+        }
+        sizes = pd.Index(map(str, _FOREST_SIZES), name=plain(say("widgets.trees")))
+        scores = pd.DataFrame(columns, sizes)
         curves = marked_curves(scores.dropna(axis="columns", how="all"), CHART)
-        return _ScoredForest(whole, [score(each, rows, rows.weights) for each in members], scores, curves)
+        return _ScoredForest(whole, alone, scores, curves)
+
+    def readout(self, size: int) -> Paragraph:
+        """The scores of the first so many trees, together and alone."""
+        has_classes = bool(model_of(self.whole).schema.classes)
+        scores = self.scores.loc[str(size)].to_dict()
+        scores[plain(say("widgets.one_tree_alone"))] = np.mean(self.alone[:size])
+        return readout((name, _figure(value, has_classes)) for name, value in scores.items())
 
 
 def _roots(model: EnsembleModel) -> list[Step]:
     """How many of the trees start with each feature."""
     roots = Counter(nodes.questions.feature[0] for nodes in model.nodes if not nodes.is_leaf[0])
-    counts = [
-        say("widgets.so_many_roots", feature=model.schema.name(at), n=n) for at, n in roots.most_common()
-    ]
-    return [Paragraph(say("widgets.roots", roots=counts))] if counts else []
+    if not roots:
+        return []
+    counts = []
+    for feature, trees in roots.most_common():
+        counts.append(say("widgets.so_many_roots", feature=model.schema.name(feature), n=trees))
+    return [Paragraph(say("widgets.roots", roots=counts))]
 
 
 def forest(data: Data = None, test: Data = None) -> Explorable:
@@ -207,21 +274,15 @@ def forest(data: Data = None, test: Data = None) -> Explorable:
     def grown(drawn: int, axes: tuple[Name, ...]) -> _ScoredForest:
         rows = only(train, axes)
         features = min(drawn, len(set(axes)))
-        return _ScoredForest.of(learners.forest(rows, trees=_FOREST_SIZES[-1], features=features), held_out)
+        whole = learners.forest(rows, trees=_FOREST_SIZES[-1], features=features)
+        return _ScoredForest.of(whole, held_out)
 
     def show(size: int, drawn: int, *chosen: Name) -> View:
         axes = chosen or tuple(usable)
         scored = grown(drawn, axes)
         model = model_of(scored.whole).first(size)
-        figures = {
-            **scored.scores.loc[str(size)],
-            plain(say("widgets.one_tree_alone")): np.mean(scored.alone[:size]),
-        }
-        result = readout(
-            (name, _figure(value, bool(model.schema.classes))) for name, value in figures.items()
-        )
         pictures = [map_of(model, model.require_training().table, axes), scored.curves(str(size))]
-        return View([], pictures, [result, *_roots(model)])
+        return View([], pictures, [scored.readout(size), *_roots(model)])
 
     controls = [
         Control("slider", say("widgets.trees"), _FOREST_SIZES),
@@ -232,9 +293,12 @@ def forest(data: Data = None, test: Data = None) -> Explorable:
     return Explorable(say("widgets.forest"), controls, show)
 
 
+# Boosting
+
+
 def _round(model: AdaBoost | GradientBoosting, number: int) -> list[Step]:
     """A round's working without its heading, which the slider makes needless."""
-    return [step for step in round_steps(model, number - 1, False) if not isinstance(step, Heading)]
+    return [step for step in round_steps(model, number - 1, full=False) if not isinstance(step, Heading)]
 
 
 def adaboost(data: Data = None) -> Explorable:
@@ -249,15 +313,14 @@ def adaboost(data: Data = None) -> Explorable:
     wrong = list(model.training_errors())
 
     def show(number: int) -> View:
+        tree = number - 1
+        mistakes = say("widgets.some_of", some=count_text(wrong[tree]), all=len(chosen))
         figures = [
-            (say("widgets.weighted_error"), number_text(model.rounds[number - 1].error)),
-            (Math(r"\alpha"), figure_text(model.weights[number - 1])),
-            (
-                say("widgets.vote_is_wrong"),
-                say("widgets.some_of", some=count_text(wrong[number - 1]), all=len(chosen)),
-            ),
+            (say("widgets.weighted_error"), number_text(model.rounds[tree].error)),
+            (Math(r"\alpha"), figure_text(model.weights[tree])),
+            (say("widgets.vote_is_wrong"), mistakes),
         ]
-        return View(_round(model, number), [draw_weights(model, number - 1)], [readout(figures)])
+        return View(_round(model, number), [draw_weights(model, tree)], [readout(figures)])
 
     stepper = Control("stepper", say("widgets.round"), range(1, len(model.nodes) + 1))
     return Explorable(say("widgets.adaboost"), [stepper], show)
@@ -266,15 +329,84 @@ def adaboost(data: Data = None) -> Explorable:
 def _losses(model: GradientBoosting, data: Dataset) -> Floats:
     """The mean loss on some rows, at the start and after each round."""
     rows = rows_of(data).answered(model.schema)
-    cells, truth = model.cells(rows), rows.matched(model.schema.target)
-    steps = [weight * answers(nodes, cells) for nodes, weight in zip(model.nodes, model.weights, strict=True)]
-    scores = np.cumsum([np.full(len(truth), model.start), *steps], axis=0)
-    return np.asarray(np.average(model.booster.loss.of_rows(truth, scores), axis=1, weights=rows.weights))
+    cells = model.cells(rows)
+    truth = rows.matched(model.schema.target)
+    terms = [np.full(len(truth), model.start)]
+    for nodes, weight in zip(model.nodes, model.weights, strict=True):
+        terms.append(weight * answers(nodes, cells))
+    scores = np.cumsum(terms, axis=0)  # rounds × rows
+    losses = model.booster.loss.of_rows(truth, scores)
+    return np.asarray(np.average(losses, axis=1, weights=rows.weights))
 
 
-def _best_round(losses: pd.DataFrame) -> int:
-    """The first round with the lowest held-out loss, which is the second column."""
-    return int(losses.iloc[:, 1].round(12).argmin())
+@dataclass(frozen=True, eq=False)
+class _Boosted:
+    """Trees of depth 2 on one feature, after the last round."""
+
+    model: GradientBoosting
+    training_losses: Floats  # at the start, and after each round
+    held_out_losses: Floats
+
+    @staticmethod
+    def of(rows: Dataset, held_out: Dataset, rate: float) -> "_Boosted":
+        model = model_of(learners.gradient_boosting(rows, rounds=_ROUNDS[-1], rate=rate, max_depth=2))
+        assert isinstance(model, GradientBoosting)
+        return _Boosted(model, _losses(model, rows), _losses(model, held_out))
+
+    @property
+    def best_round(self) -> int:
+        """The first with the lowest held-out loss."""
+        return int(self.held_out_losses.round(12).argmin())
+
+    @property
+    def losses(self) -> dict[str, Floats]:
+        return {
+            plain(say("widgets.training_loss")): self.training_losses,
+            plain(say("widgets.held_out_loss")): self.held_out_losses,
+        }
+
+    @cached_property
+    def curves(self) -> Callable[[object], Picture]:
+        measure = say("widgets.log_loss") if self.model.schema.classes else say("widgets.mean_squared_error")
+        return marked_curves(pd.DataFrame(self.losses), CHART, plain(say("widgets.rounds")), plain(measure))
+
+    def residuals(self, rounds: int) -> Floats:
+        """Of the training rows, after so many rounds."""
+        model = self.model
+        scores = model.rounds[0].scores
+        if rounds > 0:
+            scores = model.rounds[rounds - 1].new_scores
+        return model.matrix.outcome - model.booster.loss.prediction(scores)
+
+    def backdrop(self, x: Name) -> Backdrop:
+        """The rows, above axes with room for the largest residual."""
+        table = self.model.require_training().table
+        if self.model.schema.classes:
+            return rows_backdrop(table, x, False, CHART, 1)
+        return rows_backdrop(table, x, True, CHART, abs(self.residuals(0)).max())
+
+    def picture(self, backdrop: Backdrop, x: Name, rounds: int) -> Picture:
+        """The prediction after so many rounds, and the residuals that it leaves."""
+        table = self.model.require_training().table
+        fit = answers_of(self.model.first(rounds), table, [x])
+        heights = fit.predicted
+        if self.model.schema.classes:
+            # The line is the probability of the second class, whose lane is at 1.
+            heights = np.where(fit.predicted, fit.sureness, 1 - fit.sureness)
+        line = steps_on(backdrop, fit.edges[0], heights)
+        dots = residuals_on(backdrop, table, x, self.residuals(rounds))
+        words = say("widgets.boosted_fit", target=table.target, x=x, n=rounds)
+        return Overlaid(backdrop, [line, *dots], plain(words))
+
+    def result(self, rounds: int) -> list[Step]:
+        figures = [(name, _figure(losses[rounds])) for name, losses in self.losses.items()]
+        lowest = _figure(self.held_out_losses[self.best_round])
+        return [readout(figures), Paragraph(say("widgets.lowest_loss", loss=lowest, n=self.best_round))]
+
+    def working(self, rounds: int) -> list[Step]:
+        if rounds == 0 or len(self.model.require_training().table) > _BY_HAND:
+            return []
+        return _round(self.model, rounds)
 
 
 def boosting(data: Data = None, test: Data = None) -> Explorable:
@@ -287,56 +419,29 @@ def boosting(data: Data = None, test: Data = None) -> Explorable:
         return nothing_to_show(say("widgets.no_features"))
 
     @lru_cache(maxsize=2 * len(_RATES))
-    def grown(rate: float, x: Name) -> tuple[GradientBoosting, pd.DataFrame, Callable[[object], Picture]]:
-        """The model after its last round, its losses by round, and their curves."""
-        rows = only(train, [x])
-        model = model_of(learners.gradient_boosting(rows, rounds=_ROUNDS[-1], rate=rate, max_depth=2))
-        assert isinstance(model, GradientBoosting)
-        parts = {plain(say("widgets.training_loss")): rows, plain(say("widgets.held_out_loss")): held_out}
-        losses = pd.DataFrame({name: _losses(model, part) for name, part in parts.items()})
-        measure = say("widgets.log_loss" if model.schema.classes else "widgets.mean_squared_error")
-        return model, losses, marked_curves(losses, CHART, plain(say("widgets.rounds")), plain(measure))
-
-    def residuals(model: GradientBoosting, rounds: int) -> Floats:
-        scores = model.rounds[rounds - 1].new_scores if rounds else model.rounds[0].scores
-        return model.matrix.outcome - model.booster.loss.prediction(scores)
+    def grown(rate: float, x: Name) -> _Boosted:
+        return _Boosted.of(only(train, [x]), held_out, rate)
 
     @lru_cache(maxsize=2)
     def backdrop(x: Name) -> Backdrop:
-        model = grown(_RATES[0], x)[0]
-        largest = 1 if model.schema.classes else abs(residuals(model, 0)).max()
-        return rows_backdrop(model.require_training().table, x, not model.schema.classes, CHART, largest)
+        return grown(_RATES[0], x).backdrop(x)  # it is the same at every rate
 
     def show(rounds: int, rate: float, x: Name = usable[0]) -> View:
-        model, losses, curves = grown(rate, x)
-        table, so_far = model.require_training().table, model.first(rounds)
-        fit = answers_of(so_far, table, [x])
-        # Of two classes, the line is the probability of the second, whose lane is at 1.
-        heights = fit.predicted
-        if model.schema.classes:
-            heights = np.where(fit.predicted, fit.sureness, 1 - fit.sureness)
-        shapes = [
-            steps_on(backdrop(x), fit.edges[0], heights),
-            *residuals_on(backdrop(x), table, x, residuals(model, rounds)),
-        ]
-        picture = Overlaid(
-            backdrop(x), shapes, plain(say("widgets.boosted_fit", target=table.target, x=x, n=rounds))
-        )
-        figures = [(name, _figure(loss)) for name, loss in losses.iloc[rounds].items()]
-        best_round = _best_round(losses)
-        best = say("widgets.lowest_loss", loss=_figure(losses.iloc[:, 1][best_round]), n=best_round)
-        steps = _round(model, rounds) if rounds and len(table) <= _BY_HAND else []
-        return View(steps, [picture, curves(rounds)], [readout(figures), Paragraph(best)])
+        boosted = grown(rate, x)
+        pictures = [boosted.picture(backdrop(x), x, rounds), boosted.curves(rounds)]
+        return View(boosted.working(rounds), pictures, boosted.result(rounds))
 
     try:
-        best_rounds = {_best_round(grown(rate, usable[0])[1]) for rate in _RATES}
+        best_rounds = {grown(rate, usable[0]).best_round for rate in _RATES}
     except TableError:
         return nothing_to_show(say("widgets.needs_two_classes"))
     # The slider must stop at any round that is named as the best, and another feature's may be any.
-    stops = sorted({*_ROUNDS, *best_rounds}) if len(usable) == 1 else range(_ROUNDS[-1] + 1)
+    stops: Sequence[int] = range(_ROUNDS[-1] + 1)
+    if len(usable) == 1:
+        stops = sorted({*_ROUNDS, *best_rounds})
     controls = [
-        Control("slider", say("widgets.rounds"), stops, 1),
-        Control("slider", say("widgets.rate"), _RATES, _RATES.index(0.3)),
+        Control("slider", say("widgets.rounds"), stops, start=1),
+        Control("slider", say("widgets.rate"), _RATES, start=_RATES.index(0.3)),
     ]
     if len(usable) > 1:
         controls.append(feature_list(usable))

@@ -65,7 +65,8 @@ def _starting_counts(data: "Data | Iterable[int]") -> tuple[list[object], list[i
         typed = measurement_for(MEASURES["entropy"], data, None, None).partition
         if not all(isinstance(count, int) for count in typed.whole):
             raise InputError(say("widgets.whole_counts"))
-        names, counts = list(typed.classes), list(typed.whole)
+        names = list(typed.classes)
+        counts = list(typed.whole)
     if len(counts) < 2:
         counts.append(0)
     while len(names) < len(counts):
@@ -174,8 +175,11 @@ def gain(data: Data = None) -> Explorable:
 def _halved(group: RowGroup) -> list[RowGroup]:
     """A group's rows dealt alternately into two piles, so that the cut knows nothing of the class."""
     ends = np.cumsum(group.counts)
-    first = (ends + 1) // 2 - (ends - group.counts + 1) // 2
-    return [RowGroup("", group.lines[pile > 0], pile[pile > 0]) for pile in (first, group.counts - first)]
+    starts = ends - group.counts
+    # Of the first n rows that are dealt, (n + 1) // 2 go to the first pile.
+    first = (ends + 1) // 2 - (starts + 1) // 2
+    second = group.counts - first
+    return [RowGroup("", group.lines[pile > 0], pile[pile > 0]) for pile in (first, second)]
 
 
 def _ever_finer(table: Table, feature: Name) -> list[list[RowGroup]]:

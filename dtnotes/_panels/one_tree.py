@@ -49,10 +49,13 @@ from .view import View, readout
 
 _MOST_QUESTIONS = 8
 _MOST_NUMBERS = 200
-_PATH_DEPTH, _REGIONS_DEPTH, _RESAMPLE_DEPTH = 4, 10, 3
+_PATH_DEPTH = 4
+_REGIONS_DEPTH = 10
+_RESAMPLE_DEPTH = 3
 _SMALL_ALPHAS = (0, 0.5, 1, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
 _READABLE = 10  # leaves
-_SAMPLES, _LISTED = 25, 5
+_SAMPLES = 25
+_LISTED = 5  # of the latest samples
 _MOST_DRAWS = 10_000
 
 
@@ -200,7 +203,7 @@ def bootstrap(data: Dataset, seed: int) -> Dataset:
     if table.count is None:
         return subset(data, resampled_rows(len(table), seed))
     # Of very many rows, each draw stands for a bundle.
-    bundle = -(-table.size // _MOST_DRAWS)
+    bundle = math.ceil(Fraction(table.size, _MOST_DRAWS))
     drawn = np.array(resampled_rows(table.size // bundle, seed)) * bundle
     lines, times = np.unique(table.count.cumsum().searchsorted(drawn, "right"), return_counts=True)
     return Dataset(replace(table.take(lines), count=times * bundle))
@@ -208,7 +211,8 @@ def bootstrap(data: Dataset, seed: int) -> Dataset:
 
 def _together(model: TreeModel, predicted: Floats, test: Dataset) -> str:
     """The score of several trees' vote, or of their mean. `predicted` is trees × rows."""
-    rows, classes = rows_of(test), model.schema.classes
+    rows = rows_of(test)
+    classes = model.schema.classes
     truth = rows.matched(model.schema.target)
     if not classes:
         return score_text(r_squared(truth, predicted.mean(axis=0), rows.weights), test, is_share=False)

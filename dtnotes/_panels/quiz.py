@@ -58,10 +58,14 @@ class Quiz(Panel):
         self._next()
 
     def _next(self) -> None:
-        kind = self._topic or self._kinds[(self._first_topic + self._asked.total()) % len(self._kinds)]
+        turn = (self._first_topic + self._asked.total()) % len(self._kinds)
+        kind = self._topic or self._kinds[turn]
         seed = self._seed + self._asked[kind]
         self._asked[kind] += 1
-        made = problem(kind, seed=seed) if self._data is None else own_problem(self._data, kind, seed)
+        if self._data is None:
+            made = problem(kind, seed=seed)
+        else:
+            made = own_problem(self._data, kind, seed)
         self._question = _question(made, self._asked.total())
         self._answer = ""
         self._last_check: tuple[float, _Attempt] | None = None  # when it was, and the attempt before it

@@ -37,8 +37,10 @@ class _Quantity:
     feature: Literal["never", "optional", "always"] = "never"
 
 
-_TREE, _ROUND = _Quantity("tree"), _Quantity("round")
-_ROW_VOTE, _PROXIMITY = _Quantity("row_vote"), _Quantity("proximity")
+_TREE = _Quantity("tree")
+_ROUND = _Quantity("round")
+_ROW_VOTE = _Quantity("row_vote")
+_PROXIMITY = _Quantity("proximity")
 _OF_CLASSES = (
     _Quantity("information_gain", measures.information_gain, "always"),
     _Quantity("entropy", measures.entropy),
@@ -68,7 +70,9 @@ def _quantities(solution: Solution) -> list[_Quantity]:
         asked = len(rows_to_predict(solution))
         if asked > 1:
             return [_ROW_VOTE, _PROXIMITY, *of_rows]
-        return [_ROW_VOTE, *of_rows] if asked else list(of_rows)
+        if asked == 1:
+            return [_ROW_VOTE, *of_rows]
+        return list(of_rows)
     if not final.weights:
         return list(of_rows)
     return [_ROUND, *of_rows]
@@ -137,7 +141,8 @@ class OwnAnswer:
         if not quantities:
             return [Note("nothing-asked", notice_html(say("page.nothing_to_check")))]
         menu, position = self._menu("quantity", [say(f"page.of_{each.name}") for each in quantities])
-        quantity, final = quantities[position], solution.final
+        quantity = quantities[position]
+        final = solution.final
         controls: list[Element] = [menu]
         if quantity.measure is not None:
             controls += self._ask_measure(solution, quantity.measure, quantity.feature)
@@ -180,7 +185,9 @@ class OwnAnswer:
         menu, node = self._ask_node(solution)
         controls: list[Element] = [menu]
 
-        features: list[Name | None] = [None] if takes != "always" else []
+        features: list[Name | None] = []
+        if takes != "always":
+            features.append(None)
         if takes != "never":
             features += solution.tables.training.features
         feature = None
@@ -195,8 +202,12 @@ class OwnAnswer:
 
         table = table_of(solution.tables.training)
         is_numeric = table.columns[table.position(feature)].kind == "numeric"
-        label = say("page.own_threshold") if is_numeric else say("page.own_values")
-        usual = say("page.best_threshold") if is_numeric else say("page.every_value")
+        if is_numeric:
+            label = say("page.own_threshold")
+            usual = say("page.best_threshold")
+        else:
+            label = say("page.own_values")
+            usual = say("page.every_value")
         controls.append(TextBox("own-cut", plain(label), self._cut, self._set_cut, plain(usual)))
         self._asked = lambda: measure(_rows_at(solution, node), feature, at=_at(self._cut, is_numeric))
         return controls

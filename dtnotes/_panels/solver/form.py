@@ -70,7 +70,9 @@ class Form:
         is_one_tree = not ALGORITHMS[self.algorithm].is_ensemble
         if parameter.name == "prune":
             return is_one_tree
-        method = self._settings.values.get("prune") if is_one_tree else None
+        method = None
+        if is_one_tree:
+            method = self._settings.values.get("prune")
         if parameter.name == "validation_rows":
             return takes_validation(self.algorithm, method)
         return for_learner(parameter, self.algorithm) or for_pruning(parameter, method)
@@ -110,10 +112,17 @@ class Form:
         if parameter.kind is COLUMN:
             return [_Entry(say("solver.none"), {}), *columns]
         if parameter.choices:
-            empty = _Entry(say("solver.none") if name == "prune" else say("solver.usual"), {})
-            choices = ALGORITHMS[self.algorithm].criteria if name == "criterion" else parameter.choices
-            return [empty, *(_Entry(choice_of(name, each), {name: each}) for each in choices)]
+            return self._choices(parameter)
         return None
+
+    def _choices(self, parameter: Parameter) -> list[_Entry]:
+        """A line that leaves the parameter unset, and then one for each of its choices."""
+        name = parameter.name
+        choices = parameter.choices
+        if name == "criterion":
+            choices = ALGORITHMS[self.algorithm].criteria
+        unset = say("solver.none") if name == "prune" else say("solver.usual")
+        return [_Entry(unset, {}), *(_Entry(choice_of(name, each), {name: each}) for each in choices)]
 
     def _targets(self, columns: list[_Entry]) -> list[_Entry]:
         if self.usual_target is None:

@@ -33,7 +33,9 @@ from .settings import SolverSettings
 from .views import answer_view, link_html, working_view
 from .words import control_for, notice_html, setting_of
 
-_MOST_CELLS, _MOST_BYTES = 50_000, 250_000  # of a table that is edited in the box
+# Of a table that is edited in the box.
+_MOST_CELLS = 50_000
+_MOST_BYTES = 250_000
 
 
 @dataclass
@@ -126,10 +128,11 @@ class Solver(Panel):
     def _edit_as_read(self) -> None:
         """Go on from the table as text. With no edit, the text gives the same table."""
         cells = self._outcome.cells
+        too_long = say("solver.too_long_to_edit", limit=f"{_MOST_CELLS:,}")
         if cells is None:
-            self._edit_the_file(say("solver.too_long_to_edit", limit=f"{_MOST_CELLS:,}"))
+            self._edit_the_file(too_long)
         elif len(cells.rows) * len(cells.columns) > _MOST_CELLS:
-            self._outcome.messages.append(say("solver.too_long_to_edit", limit=f"{_MOST_CELLS:,}"))
+            self._outcome.messages.append(too_long)
         else:
             self._edit_the_cells(cells)
 
@@ -190,7 +193,8 @@ class Solver(Panel):
 
     def _read(self) -> Tables:
         """Whether or not the table can be read, the controls then suit it."""
-        form, outcome = self._form, self._outcome
+        form = self._form
+        outcome = self._outcome
         form.columns = []
         form.usual_target = None
         algorithm = ALGORITHMS[form.algorithm]
@@ -345,7 +349,9 @@ class Solver(Panel):
 
     def _sources(self) -> Group:
         titles = [plain(say("solver.no_table")), *(plain(built_in_title(name)) for name in BUILT_IN)]
-        position = 1 + list(BUILT_IN).index(str(self._source)) if is_built_in(self._source) else 0
+        position = 0
+        if is_built_in(self._source):
+            position = 1 + BUILT_IN.index(str(self._source))
         elements: list[Element] = [
             Button("solve", plain(say("solver.solve")), self._press_solve),
             FilePicker("upload", plain(say("solver.upload")), self._take),
