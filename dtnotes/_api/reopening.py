@@ -52,11 +52,12 @@ def load_tree(path: str | PathLike[str] | dict[str, Any], *, data: "Data | None"
     3
     """
     if isinstance(path, dict):
-        source: object = "dict"
-        content = json.dumps(path).encode()
-    else:
-        source = path
-        content = Path(path).read_bytes()
+        return reopened(json.dumps(path).encode(), "dict", data)
+    return reopened(Path(path).read_bytes(), path, data)
+
+
+def reopened(content: bytes, source: object, data: "Data | None" = None) -> Tree | Ensemble:
+    """The model in a saved file's bytes. `source` is what messages call the file."""
     try:
         saved = _parsed(content, source)
     except Damaged as damage:

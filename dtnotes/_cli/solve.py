@@ -11,7 +11,7 @@ from typing import Any
 
 import click
 
-from dtnotes._api.reopening import load_tree
+from dtnotes._api.reopening import reopened
 from dtnotes._messages import LANGUAGES, InputError, message_of, say, speaking
 from dtnotes._render.pages import text_page
 from dtnotes._render.plaintext import Terminal
@@ -166,9 +166,10 @@ def _text_in(name: str) -> str:
 
 def _tree_in(name: str) -> object:
     """The tree in a file, in a form that `given_tree` takes."""
-    tree = parsed_tree(_text_in(name))
+    text = _text_in(name)
+    tree = parsed_tree(text)
     is_saved = isinstance(tree, dict) and {"format", "nodes"} <= tree.keys()
-    return load_tree(expanded(name)) if is_saved else tree
+    return reopened(text.encode(), name) if is_saved else tree
 
 
 def _check_output(path: Path, inputs: Sequence[str]) -> None:

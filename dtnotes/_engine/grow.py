@@ -77,7 +77,7 @@ class _Frontier:
     """The deepest nodes so far, of all the trees that grow together. They are numbered from 0."""
 
     depth: int
-    flow: Flow  # their entries
+    flow: Flow  # their entries: an entry is a row, or a share of one, at a node
     tree: Ints  # by node: the tree that it is in
     key: Ints  # by node: what it draws its features by
 
@@ -156,7 +156,7 @@ def _best_splits(
     matrix: Matrix, settings: Settings, frontier: _Frontier, stop: Ints, tick: Tick
 ) -> tuple[LevelSplits, Ints]:
     """The splits of the nodes that have entries, and `stop` with the reasons of those that find none."""
-    # A given root holds for the first level alone, so each level has a splitter of its own.
+    # A feature given for the root holds for the first level alone, so each level has a splitter of its own.
     if frontier.depth > 0:
         settings = replace(settings, root=None)
     elif settings.root is not None:
@@ -250,5 +250,5 @@ def counted(matrix: Matrix, questions: Questions, stop: Ints) -> Nodes:
     nodes = assembled(matrix, questions, stop, levels)
     if nodes.mean is None:
         return nodes
-    # A node that no row reaches has no mean of its own.
+    # A node that no row reaches takes the mean of the nearest above it that has rows.
     return replace(nodes, mean=nodes.mean[nodes.predictor])

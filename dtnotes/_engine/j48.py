@@ -35,7 +35,7 @@ class J48(Splitter):
 
     class_tolerance = TOLERANCE
     keeps_empty_branches = True
-    weights_are_rows = True
+    weights_must_average_one = True
     counts_every_cut = True
     needs_mixed_rows = False
 

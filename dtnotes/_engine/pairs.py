@@ -54,8 +54,9 @@ class Limits:
 class Pairs:
     """Pair number i is `node[i]` of the batch with `feature[i]`. One search serves all the pairs.
 
-    A pair's *known* rows are those that have a value for its feature, and its gain is theirs. A cost is an
-    impurity times a weight, so that gain already has C4.5's factor in it: the share of rows that are known.
+    A pair's *known* rows are those that have a value for its feature. A cost is an impurity times a weight,
+    and gain = cost(known rows) − Σ cost(branch). That is the textbook's gain times the node's weight, with
+    C4.5's factor, the share of rows that are known, already in it.
     """
 
     limits: Limits
@@ -172,7 +173,10 @@ class Pairs:
         return gains_nothing & ~known.mixed
 
     def split_information(self, pair: Ints, branch_terms: Floats) -> Floats:
-        """By option, from its Σ w·log₂ w over the branches. The rows with a gap are one more part."""
+        """By option, from its Σ w·log₂ w over the branches. Like a gain, it is times the node's weight.
+
+        The rows with a gap are one more part.
+        """
         weight = self.whole.weight[pair]
         gap_weight = weight - self.known.weight[pair]
         information: Floats = x_log_x(weight) - x_log_x(gap_weight) - branch_terms

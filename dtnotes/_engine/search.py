@@ -184,7 +184,8 @@ def _searched_together(
 def _plan_for(feature: Feature, batch: Batch, settings: Settings, *, drawn: bool) -> _Plan:
     search = search_for(feature, settings)
     entries = len(batch.flow)
-    can_sort = search is search_cuts and batch.criterion.term is not None and batch.entry_weight is None
+    is_sum_over_classes = batch.criterion.term is not None
+    can_sort = search is search_cuts and is_sum_over_classes and batch.entry_weight is None
     quicker_to_sort = can_sort and entries < _FEW_ROWS_PER_VALUE * feature.size
     most_cells = min(_DENSE_CELLS_PER_ENTRY * entries + _DENSE_SPARE_CELLS, BATCH_CELLS)
     if not drawn and not quicker_to_sort and 0 < _dense_cells(feature, batch) <= most_cells:

@@ -37,7 +37,7 @@ class Splitter(Limits):
 
     class_tolerance = 0.0  # classes whose weights are this close count as tied
     keeps_empty_branches = False  # whether a value that does not occur at a node has a branch all the same
-    weights_are_rows = False  # whether the size of the weights matters, so that they must average 1
+    weights_must_average_one = False  # whether their size matters, and not just their proportions
 
     def stops(self, counts: Floats, rows: Floats, pure: Bools, depth: int) -> Ints:
         """By node: its reason to stop without a search, or Stop.NOT. `counts` is nodes × classes."""
@@ -66,7 +66,8 @@ class Splitter(Limits):
         """Score each node's features draw by draw, up to the first draw that has one which can split it.
 
         It gives the scores, whose features are in order of priority, and a mask of the features that were
-        tried. The mask, like `draw`, is features × nodes in the table's order.
+        tried. `draw` says in which draw, from 0, each feature comes up at each node; NEVER is below them all.
+        It and the mask are features × nodes, in the table's order.
         """
         features = len(batch.matrix.features)
         scores = Scores.blank(features, batch.size)
@@ -118,15 +119,16 @@ class Splitter(Limits):
         0.1 and 0.7 is 0.4. Short decimals are scaled to whole numbers, whose midpoint floats get right.
         """
         numbers = matrix.features.numbers(features, between)
+        # The floor and the clipping keep clear of log 0 and of overflow. Such cuts come out as long ones.
         size = np.maximum(abs(numbers).max(axis=0), 1e-9)
         decimals = np.clip(_SHORT_DIGITS - np.ceil(np.log10(size)), 0, _MOST_DECIMALS)
         scale = 10.0**decimals
         largest = 10.0 ** (_SHORT_DIGITS + 1)
-        whole = np.rint(np.clip(numbers, -largest, largest) * scale)
-        cut = whole.sum(axis=0) / scale / 2
+        scaled = np.rint(np.clip(numbers, -largest, largest) * scale)
+        cut = scaled.sum(axis=0) / scale / 2
 
         long_threshold = np.full(len(features), None, dtype=object)
-        is_long = (whole / scale != numbers).any(axis=0)
+        is_long = (scaled / scale != numbers).any(axis=0)
         for each in np.flatnonzero(is_long).tolist():
             low, high = numbers[:, each].tolist()
             long_threshold[each] = midpoint(low, high)

@@ -55,7 +55,8 @@ def parse(saved: Record, is_pruning: Callable[[Record], bool]) -> TreeModel:
         if file.has("grown"):
             settings = _with_format_2_settings(file.part("grown"), schema, settings)
             given = file.part("grown").flag("given")
-            schema = replace(schema, from_tree=given and file.part("grown").flag("no_table"))
+            has_no_table = given and file.part("grown").flag("no_table")  # so the tree named its features
+            schema = replace(schema, from_tree=has_no_table)
         extras = Extras(given=given, rows=records[0].has("rows"), cover=records[0].has("cover"))
 
     nodes = read_nodes(records, schema, extras, splitter_for(settings).class_tolerance)

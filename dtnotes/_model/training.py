@@ -55,7 +55,7 @@ class Training:
         features = Features(Feature.of(each.kind, each.cells, len(each.values)) for each in table.columns)
         count = None if table.count is None else table.count.astype(float)
         weights = Weights() if table.weight is None else Weights.of(table.weight)
-        if splitter_for(self.settings).weights_are_rows:
+        if splitter_for(self.settings).weights_must_average_one:
             weights = weights.averaging_one(count)
         if self.regression:
             numbers = np.array(target.values, dtype=float)[target.cells]

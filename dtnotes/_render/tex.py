@@ -12,7 +12,7 @@ _SIGNS = _RELATIONS | {"+", "-"}
 
 # Widths in ems, with the space that TeX puts around each.
 _WIDTHS = {
-    **dict.fromkeys(["=", "+", "-", r"\approx"], 1.34),
+    **dict.fromkeys([*_SIGNS, r"\times"], 1.34),
     **{r"\log": 1.65, r"\sum": 1.65, r"\qquad": 2.0, r"\cdot": 0.75, r"\mid": 0.85, r"\sqrt": 1.0},
     **{r"\left(": 0.85, r"\right)": 0.85, "(": 0.4, ")": 0.4, ".": 0.28, ",": 0.45, "|": 0.3, r"\ ": 0.35},
     **dict.fromkeys(["", "{", "}", "_", "^", " ", r"\mathrm", r"\text", r"\tilde", r"\bar"], 0.0),
@@ -89,7 +89,7 @@ def aligned_cells(tex: str) -> list[tuple[str, str]] | None:
     [('H', '= 1 - p'), ('', '= 0.5')]
     """
     match parse(tex.strip()):
-        case [Bracketed(r"\begin", [name, *body]), _] if _written([name]) == "{aligned}":
+        case [Bracketed(r"\begin", [name, *body]), _name_after_end] if _written([name]) == "{aligned}":
             return [_two_cells(row) for row in _rows(body) if _written(row).strip()]
     return None
 

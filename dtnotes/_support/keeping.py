@@ -43,7 +43,7 @@ def _with_lines_joined(fields: dict[str, Any]) -> dict[str, Any]:
 
 def sealed(content: bytes) -> bytes:
     """The content, with its last `BLANK_SEAL` filled in."""
-    before, _, after = content.rpartition(BLANK_SEAL)
+    before, after = content.rsplit(BLANK_SEAL, 1)
     return before + b"dtnotes:" + digest(content)[:12].encode() + after
 
 

@@ -54,19 +54,17 @@ def match_column(column: Column, new: Column, labels: Labels) -> NDArray[Any]:
 def emptied(column: Column, gaps: Sequence[object]) -> Column:
     """The column with a gap wherever it holds one of these values. A number may be spelled in any way."""
     spellings = {str(scalar(gap)) for gap in gaps}
-    sizes = [size for size in map(number, spellings) if size is not None]
+    numbers = [each for each in map(number, spellings) if each is not None]
     if column.kind == "numeric":
-        return replace(column, cells=np.where(np.isin(column.cells, sizes), np.nan, column.cells))
-    if has_signs(column.values):
-        spellings -= DASHES
+        return replace(column, cells=np.where(np.isin(column.cells, numbers), np.nan, column.cells))
     codes = list(range(len(column.values)))
     for code, value in enumerate(column.values):
-        if str(value) in spellings or (sizes and _size(value) in sizes):
+        if str(value) in spellings or (numbers and _under_either_mark(value) in numbers):
             codes[code] = MISSING
     return replace(column, cells=recode(column.cells, codes))
 
 
-def _size(value: Value) -> float | None:
+def _under_either_mark(value: Value) -> float | None:
     with_point = quantity(value, ".")
     return quantity(value, ",") if with_point is None else with_point
 
@@ -126,6 +124,7 @@ def _meaning(value: Value) -> str | float:
 
 
 def _as_numbers(new: Column, labels: Labels) -> NDArray[np.float64]:
+    """MISSING is −1, so a gap takes the NaN that is put after the values' numbers."""
     if set(map(folded, new.values)) <= {"false", "true"}:  # flags, which programs cut at 0.5
         return np.array([*(folded(value) == "true" for value in new.values), math.nan]).take(new.cells)
     readings = quantities(new.values, decimal_marks(new.values)[0])

@@ -40,7 +40,7 @@ def interpret(table: RawTable, given: Options, name: str = "") -> Table:
     """The Table that these cells mean, under the options that the caller gave."""
     if not len(table.rows):
         raise TableError(say("tables.no_rows", source=table.source))
-    layout = _layout(table, given)
+    layout = _options_for_more_rows(table, given)
     options = _in_own_spelling(given.over(table.declared), table)
     table = replace(table, decimal_mark=options.decimal or table.decimal_mark)
     table = written_out(only_examples(table, options), options)
@@ -91,7 +91,7 @@ def interpret(table: RawTable, given: Options, name: str = "") -> Table:
     )
 
 
-def _layout(table: RawTable, given: Options) -> Options:
+def _options_for_more_rows(table: RawTable, given: Options) -> Options:
     """How a file of more such rows would be written."""
     # With no header of its own, the next file could not tell its columns' names.
     names = given.names if table.headed else table.names
@@ -130,7 +130,8 @@ def _in_own_spelling(options: Options, table: RawTable) -> Options:
     for exclusive in (by_kind, by_order, by_role):
         for first, second in combinations(exclusive, 2):
             clashes = set(exclusive[first]) & set(exclusive[second]) - {None}
-            if clashes and (first, second) != ("index", "ignore"):
+            is_harmless = {first, second} == {"index", "ignore"}  # both keep a column from being a feature
+            if clashes and not is_harmless:
                 column = min(clashes, key=str)
                 clash = say(
                     "tables.two_roles", source=table.source, column=column, first=first, second=second
@@ -188,7 +189,7 @@ def _in_terms_of(features: Sequence[Column], rows: RawTable, options: Options) -
 
 
 def _with_known_target(table: RawTable, name: Name, some_are_asked: bool = False) -> RawTable:
-    """The table without the rows that have no class. It warns of them, but for those that asked for it."""
+    """The table without the rows that have no class. It warns of them, except those to be classified."""
     target = table.column(name)
     known = target.known()
     if not known.any():

@@ -14,6 +14,7 @@ from .kinds import is_categorical, occurring
 from .matching import emptied
 from .options import Options
 from .raw import RawTable
+from .stand_ins import as_missing
 
 _DITTO_MARKS = frozenset({"〃", "″", "”", '"', "ditto", "Ditto", "同上"})
 _TICKS = frozenset({"✓", "✔", "√", "☑", "✅", "x", "X"})
@@ -97,7 +98,8 @@ def with_dashes_as_gaps(table: RawTable, options: Options) -> RawTable:
     dashes = sorted({str(value) for column in dashed for value in column.values if value in DASHES})
     if len(dashed) < 2 or 2 * len(dashed) <= len(words):
         question = say("ask.dashes", source=table.source, columns=a_few(names), dash=dashes[0])
-        raise TableError(question, [{"missing": dashes}, {"categorical": names}])
+        missing = [entry for dash in dashes for entry in as_missing(dash, names, table)]
+        raise TableError(question, [{"missing": missing}, {"categorical": names}])
     table.notes.add(say("tables.dashes", columns=a_few(names, 20)))
     columns = (emptied(each, dashes) if each.name in names else each for each in table.columns)
     return replace(table, columns=tuple(columns))

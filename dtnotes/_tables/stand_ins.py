@@ -8,7 +8,7 @@ import numpy as np
 
 from dtnotes._messages import say
 
-from .cells import scalar
+from .cells import DASHES, has_signs, scalar
 from .column import Column, Name, Value
 from .errors import TableError
 from .matching import emptied
@@ -30,11 +30,14 @@ def with_gaps(table: RawTable, missing: object) -> RawTable:
     gaps: dict[Name, list[Value]] = {name: [] for name in table.names}
     for entry in map(scalar, listed(missing)):
         in_one_column = _IN_ONE_COLUMN.fullmatch(str(entry))
-        if not in_one_column or any(entry in column.values for column in table.columns):
-            for values in gaps.values():
-                values.append(entry)
+        is_a_cell = any(entry in column.values for column in table.columns)  # as "x=0" may be
+        if not in_one_column or is_a_cell:
+            for column in table.columns:
+                if not _is_a_minus(entry, column):
+                    gaps[column.name].append(entry)
+            continue
         # A second file, of rows to test on, need not have every column of the first.
-        elif find(in_one_column["name"], table.names) is not None or not table.has_known_roles:
+        if find(in_one_column["name"], table.names) is not None or not table.has_known_roles:
             gaps[table.named(in_one_column["name"])].append(in_one_column["value"].strip())
     columns = []
     for column in table.columns:
@@ -43,8 +46,21 @@ def with_gaps(table: RawTable, missing: object) -> RawTable:
     return replace(table, columns=tuple(columns))
 
 
+def _is_a_minus(value: Value, column: Column) -> bool:
+    """A dash that is a gap all over a table is none beside a plus."""
+    return value in DASHES and has_signs(column.values)
+
+
+def as_missing(value: Value, columns: Sequence[Name], table: RawTable) -> list[Value]:
+    """What `missing` must list to empty `value` in these columns, and to leave it in any other."""
+    others = [each for each in table.columns if each.name not in columns and not _is_a_minus(value, each)]
+    if any((emptied(each, [value]).known() != each.known()).any() for each in others):
+        return [f"{name}={value}" for name in columns]
+    return [value]
+
+
 def ask_about_stand_ins(table: RawTable, measured: Sequence[Column]) -> None:
-    """`measured` are the numeric features whose kind nobody has stated."""
+    """Raise the first question about `measured`, the numeric features whose kind nobody has stated."""
     for column in measured:
         if table.headed and names_postcodes(column.name):
             question = say("ask.postcodes", source=table.source, column=column.name)
@@ -54,7 +70,7 @@ def ask_about_stand_ins(table: RawTable, measured: Sequence[Column]) -> None:
         for value in values:
             alike = [each for each in suspects if value in suspects[each]]
             question = say("ask.number_for_a_gap", source=table.source, column=name, value=value)
-            raise TableError(question, [{"missing": _as_gaps(value, alike, table)}, {"numeric": alike}])
+            raise TableError(question, [{"missing": as_missing(value, alike, table)}, {"numeric": alike}])
 
 
 def _stand_ins(column: Column) -> list[float]:
@@ -67,6 +83,7 @@ def _stand_ins(column: Column) -> list[float]:
         spelling = f"{extreme:.15g}"
         if _NINES.fullmatch(spelling):
             others = np.unique(numbers[numbers != extreme])
+            # One on the other side of zero gives a negative ratio, and so is never too near.
             stands_apart = len(others) > 1 and (others / extreme).max() <= 1 / _TIMES_THE_NEXT
         elif extreme in _SMALL_STAND_INS:
             others = np.unique(numbers[numbers != extreme])
@@ -77,11 +94,3 @@ def _stand_ins(column: Column) -> list[float]:
         if stands_apart:
             found.append(int(extreme) if extreme.is_integer() else float(extreme))
     return found
-
-
-def _as_gaps(value: float, columns: Sequence[Name], table: RawTable) -> list[Value]:
-    """What `missing` must list to empty `value` in these columns, and to leave it in any other."""
-    for other in table.columns:
-        if other.name not in columns and (emptied(other, [value]).known() != other.known()).any():
-            return [f"{name}={value}" for name in columns]
-    return [value]

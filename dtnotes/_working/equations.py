@@ -1,6 +1,6 @@
 """One equation for each formula of the course.
 
-An equation has up to four kinds of line, and then its result:
+An equation has up to four kinds of line, of which the last is its result:
 
     H(D|A) = Σᵢ |Dᵢ|/|D| H(Dᵢ)              the general formula
            = 9/15·H(D₁) + 6/15·H(D₂)        with earlier results by name
@@ -172,7 +172,7 @@ def group_equations(
 ) -> list[Equation]:
     """The impurity of a branch, or else of all the rows whose value is known.
 
-    A criterion that rests on another, as the standard deviation does on the squared error, comes after it.
+    The standard deviation rests on the squared error, so that one's equation is given first.
     """
     if branch is None:
         rows = partition.known_rows

@@ -122,3 +122,10 @@ def test_the_solver_takes_each(table, algorithm, typed, figures):
         choose(panel, label, text)
     assert figures in " ".join([page(panel).text, *page(panel).cells])
     assert "cannot be solved" not in page(panel).text
+
+
+def test_a_saved_tree_may_come_from_standard_input(tmp_path):
+    dt.id3(dt.load("loan")).save(saved := tmp_path / "tree.json")
+    piped = printed("loan", "--tree", "-", input=saved.read_bytes())
+    assert "owns_house = yes" in piped
+    assert piped == printed("loan", "--tree", saved)

@@ -321,3 +321,10 @@ def test_a_caption_may_stand_below_a_table_of_any_length(rows, numeric):
     table = made_up(["aa", "bb", "y"], rows, ",", numeric=numeric)
     captioned = [*table, "Table 1: Buyers, by city"]
     assert cells(dt.load("\n".join(captioned))) == cells(dt.load("\n".join(table)))
+
+
+@pytest.mark.parametrize("rows", [20, 1999, 2000, 2500])
+def test_a_line_of_kinds_may_stand_in_a_table_of_any_length(rows):
+    header, *body = made_up(["aa", "bb", "y"], rows, ",", numeric=True)
+    data = dt.load("\n".join([header, "continuous,continuous,class", *body]))
+    assert cells(data)["aa"] == [float(row.split(",")[0]) for row in body]

@@ -184,3 +184,16 @@ def test_a_model_knows_its_tables_gaps_in_rows_to_predict(learner, binned, tmp_p
         # Four of the seven known ages are above 40, so a gap goes with them, where -999 would not.
         assert each.predict({"age": -999}).item() == "y"
         assert each.score(raw) == 1
+
+
+def test_a_dash_beside_a_plus_is_a_gap_only_where_its_column_is_named():
+    text = "a,y\n+,p\n-,q\no,p\n+,q\n-,p\n"
+    assert cells(dt.load(text, missing="-"))["a"] == ["+", "-", "o", "+", "-"]
+    assert cells(dt.load(text, missing={"a": "-"}))["a"] == ["+", None, "o", "+", None]
+
+
+def test_dashes_that_are_gaps_in_one_column_stay_an_answer_in_another():
+    text = "sky,tick,y\nsun,x,p\n-,-,q\nrain,x,p\nfog,-,q\nsun,-,p\n"
+    table = cells(dt.load(text, **choices(dt.load, text)[0]))
+    assert table["sky"] == ["sun", None, "rain", "fog", "sun"]
+    assert table["tick"] == ["x", "-", "x", "-", "-"]

@@ -43,21 +43,23 @@ def _read(file: File) -> RawTable:
     records = chain.from_iterable(_blocks(text, separator, file))
     head = list(islice(records, _SHORT + 1))
     mark = file.options.decimal or decimal_mark(head[:HEAD], separator)
+    # Skipped lines may fill much of the head, in which the header is looked for.
     may_start_far_down = 2 * len(listed(file.options.skip)) > HEAD
     needs_every_row = len(head) <= _SHORT or file.options.transpose or may_start_far_down
     if needs_every_row or _may_hold_two_tables(head, text, separator, file):
         grid = CellGrid([*head, *records], mark)
     else:
-        grid = CellGrid(head, mark, rest=partial(_body, text, separator, head, mark, file))
+        grid = CellGrid(head, mark, rest=partial(_body, text, separator, len(head), mark, file))
     return replace(read_grid(grid, file), semicolons=separator == ";")
 
 
 def _may_hold_two_tables(head: Sequence[Sequence[str]], text: str, separator: str, file: File) -> bool:
     """Most files have no blank line or caption below their first rows, and are spared a second reading."""
-    mark = re.escape(separator)
-    lone_cell = re.compile(rf"\n[^{mark}\n]*+[{mark} ]*+\n[^\n]")
+    escaped = re.escape(separator)
+    at_most_one_cell = rf"[^{escaped}\n]*+[{escaped} ]*+"
+    break_in_the_rows = re.compile(rf"\n{at_most_one_cell}\n[^\n]")
     below_the_titles = sum(map(len, file.sample))
-    if lone_cell.search(text, below_the_titles):
+    if break_in_the_rows.search(text, below_the_titles):
         return may_hold_two_tables(chain.from_iterable(_blocks(text, separator, file)))
     return may_hold_two_tables(head[:HEAD])
 
@@ -161,30 +163,31 @@ class _Texts:
 def _body(
     text: str,
     separator: str,
-    head: Sequence[Sequence[str]],
+    rows_read: int,
     mark: DecimalMark | None,
     file: File,
-    start: int,
+    first_rows: Sequence[Sequence[str]],
     names: Sequence[Name],
 ) -> Body:
-    """The columns of a long file, from the row at `start` on."""
+    """The columns of a long file, from `first_rows` and from all after the `rows_read`."""
     spelled = _kept_as_text(names, text, file)
     measured = {
         position
         for position, name in enumerate(names)
-        if find(name, spelled) is None and _starts_with_measurements(head[start:], position, mark)
+        if find(name, spelled) is None and _starts_with_measurements(first_rows, position, mark)
     }
     while True:
         collectors = [_Measurements(mark) if at in measured else _Texts() for at in range(len(names))]
+        blocks = chain([first_rows], _blocks(text, separator, file, rows_read))
         try:
-            return _collected(_blocks(text, separator, file, start), collectors, file)
+            return _collected(blocks, collectors, file)
         except _NotNumbersError as error:
             # Read as text, the cell can be understood or pointed out.
             measured -= error.positions
 
 
 def _collected(
-    blocks: Iterator[list[list[str]]], collectors: list[_Measurements | _Texts], file: File
+    blocks: Iterator[Sequence[Sequence[str]]], collectors: list[_Measurements | _Texts], file: File
 ) -> Body:
     widths: list[NDArray[np.intp]] = []
     rows_done = 0
@@ -194,7 +197,7 @@ def _collected(
         check_shape(rows_done + len(block), width, file.source)
         collectors += [_Texts(rows_done) for _ in range(width - len(collectors))]
         if widths[-1].min() < width:
-            block = [row + [""] * (width - len(row)) for row in block]
+            block = [list(row) + [""] * (width - len(row)) for row in block]
         not_numbers = set()
         for position, cells in enumerate(zip(*block, strict=True)):
             try:

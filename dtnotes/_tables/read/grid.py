@@ -54,10 +54,10 @@ def read_grid(grid: CellGrid, file: File) -> RawTable:
 
 def _read_upright(grid: CellGrid, file: File) -> RawTable:
     head = grid.head
-    width = None if grid.typed else width_without_scribbles(head)
-    if width is not None:
-        file.notes.add(say("tables.scribbles", position=_letters(width) if grid.lettered else width + 1))
-        grid = replace(grid, rows=[row[:width] for row in grid.rows])
+    margin = None if grid.typed else width_without_scribbles(head)  # where stray cells begin, if anywhere
+    if margin is not None:
+        file.notes.add(say("tables.scribbles", position=_letters(margin) if grid.lettered else margin + 1))
+        grid = replace(grid, rows=[row[:margin] for row in grid.rows])
         head = grid.head
     top = find_header(head, file.source, ruled=grid.ruled) if grid.top is None else grid.top
     filled = [row for row in head[top:] if sum(map(bool, row)) > 1]
@@ -67,7 +67,7 @@ def _read_upright(grid: CellGrid, file: File) -> RawTable:
 
     first_row = top + 1 if headed else top
     table, widths = _body(grid, first_row, names, file)
-    table = replace(table, columns=table.columns[:width], headed=headed)
+    table = replace(table, columns=table.columns[:margin], headed=headed)
     keep = _holds_data(table, names, widths)
     if file.options.skip and not grid.turned:
         keep &= [not file.options.skips(row) for row in table.rows]
@@ -79,13 +79,14 @@ def _read_upright(grid: CellGrid, file: File) -> RawTable:
     table = _named(table, names, lettered=grid.lettered)
     if headed and grid.headed is None and file.options.header is None:
         above = head[top - 1] if top else []
-        _check_header(table, above, grid.line(top), file, is_ruled=grid.ruled)
+        _ask_if_header_is_data(table, above, grid.line(top), file)
+        _ask_about_second_header(table, grid.line(top), file, is_ruled=grid.ruled)
     return table
 
 
 def _body(grid: CellGrid, start: int, names: Sequence[Name], file: File) -> tuple[RawTable, NDArray[np.intp]]:
     """The rows from `start` on as columns with no names yet, and how many cells each row had."""
-    body, widths = grid.rest(start, names) if grid.rest else body_of(grid.rows[start:], file)
+    body, widths = grid.rest(grid.rows[start:], names) if grid.rest else body_of(grid.rows[start:], file)
     if not body or not len(widths):
         raise file.error("no_rows")
     empty = Column("", "nominal", np.full(len(widths), MISSING, dtype=np.int8))
@@ -316,6 +317,7 @@ def _fitted(names: list[Name], widths: NDArray[Any], table: RawTable, header_lin
     ragged = widths < needed
     for column in table.columns[len(names) :]:
         ragged |= column.known()
+    # Every row is longer than the header, every row is shorter, or some row differs from the rest.
     if table.headed and len(widths) > 1 and ragged.all() and widths.min() == widths.max() > needed:
         has_labels = len(table.columns[0].coded().values) == len(widths)
         raise _short_header(names[:needed], header_line, int(widths[0]), has_labels, table.source)
@@ -380,14 +382,20 @@ def _letters(position: int) -> str:
     return _letters(before - 1) + letter if before else letter
 
 
-def _check_header(table: RawTable, above: Sequence[str], line: int, file: File, *, is_ruled: bool) -> None:
-    """The row taken as the header may be data below a ragged header, or have a second header below it."""
+def _ask_if_header_is_data(table: RawTable, above: Sequence[str], line: int, file: File) -> None:
+    """The row taken as the header may be the first of the data, below a header that lacks some cells."""
     is_numbered_by_pandas = table.names == list(map(str, range(len(table.names))))
     if any(above) and not above[0].startswith("#") and not is_numbered_by_pandas:
         unproven = len(table.rows) < ENOUGH_BELOW or any(number(name) is not None for name in table.names)
         several_cells = sum(map(bool, above)) > 1
-        if any(map(_heading_recurs, table.columns)) or (several_cells and unproven and not table.letters):
+        is_worksheet = bool(table.letters)
+        if any(map(_heading_recurs, table.columns)) or (several_cells and unproven and not is_worksheet):
             raise _header_or_data(table.names, line, file, is_likelier_data=False)
+
+
+def _ask_about_second_header(table: RawTable, line: int, file: File, *, is_ruled: bool) -> None:
+    """The first row of the data may be a header too."""
+    # A column that is numeric this early has nothing but numbers, so its first cell is no heading.
     if len(table.columns) < 3 or any(column.kind == "numeric" for column in table.columns):
         return
     columns = [

@@ -19,6 +19,8 @@ HEAD = 100
 ENOUGH_BELOW = 4
 # Odds of this much, for a header or against one, leave no doubt.
 SURE = 4
+_BEFORE_LOOKING = 1 / SURE  # the odds that a first row is data: most tables have a header
+_LIKE_DATA = 15  # how many times likelier a number or a gap is as a value than as a heading
 _RARE = 0.01  # how often a word such as "class" or "ID" is a value
 
 _CAPTION = re.compile(
@@ -99,7 +101,10 @@ def captions(rows: Sequence[Sequence[str]]) -> list[int]:
 
 
 def odds_of_data(first: Sequence[str], below: Sequence[Sequence[str]]) -> float:
-    """The odds that a row of cleaned cells is data like the rows below it, and not their header."""
+    """The odds that a row of cleaned cells is data like the rows below it, and not their header.
+
+    Up to 1 / SURE it is a header, and from SURE on it is data. Odds in between, such as 1, are asked about.
+    """
     # A long table may repeat its header on every page, but not on every few lines.
     others = [row for row in below if row != first]
     if 6 * (len(below) - len(others)) > max(6, len(below)):
@@ -120,15 +125,16 @@ def odds_of_data(first: Sequence[str], below: Sequence[Sequence[str]]) -> float:
     numbers = [cell for cell, _ in pairs if all_numbers([cell])]
     if _counts_up(numbers) and any(cell not in column for cell, column in pairs if cell in numbers):
         evidence = [each for each, (cell, _) in zip(evidence, pairs, strict=True) if cell not in numbers]
-        evidence.append(1 if len(numbers) > 2 or len(numbers[0]) == 4 else 15)
-    odds = math.exp(min(50, sum(map(math.log, evidence)))) / SURE
+        are_years = len(numbers[0]) == 4
+        evidence.append(1 if are_years or len(numbers) > 2 else _LIKE_DATA)
+    odds = _BEFORE_LOOKING * math.exp(min(50, sum(map(math.log, evidence))))
     # One heading may be like its column by chance. Two words that recur in theirs always leave a doubt.
     recurring = sum(len(cell) > 1 and cell in column and cell not in numbers for cell, column in pairs)
     if recurring > 1:
         return max(odds, 1)
     if odds >= SURE or 2 * like_data > len(pairs):
         return odds
-    return min(odds, 1 / SURE)
+    return min(odds, 1 / SURE)  # a few cells like their columns are no reason to ask
 
 
 def is_plainly_header(first: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
@@ -149,9 +155,9 @@ def _evidence(cell: str, column: Sequence[str]) -> float:
     known = [each for each in column if each not in GAPS and not stands_for_no_number(each)]
     numeric = 5 * sum(all_numbers([each]) for each in known) >= 4 * len(known) > 0
     if cell in GAPS or is_serial([cell, *column]) or (numeric and stands_for_no_number(cell)):
-        return 15
+        return _LIKE_DATA
     if numeric:
-        return 15 if all_numbers([cell]) else 1e-9
+        return _LIKE_DATA if all_numbers([cell]) else 1e-9
     if names_the_target(cell) or (names_rows(cell) and cell.casefold() != "no"):
         return _RARE
     # Good and Turing's estimate of the chance that the next value is a new one.
@@ -172,24 +178,36 @@ def is_sideways(rows: Sequence[Sequence[str]]) -> bool:
     """Whether each row of cleaned cells is a name and then the values of one column."""
     width = max(map(reach, rows))
     names = [row[0] for row in rows]
-    lines = [row[1:width] for row in rows]
-    if len(rows) < 2 or len(set(map(len, lines))) > 1 or len(lines[0]) < 3 or len(set(names)) < len(names):
+    after_names = [row[1:width] for row in rows]
+    if not _could_be_named_columns(names, after_names):
         return False
-    if any(all_numbers([name]) or name in line for name, line in zip(names, lines, strict=True)):
+    first, *later = after_names
+
+    # "Day 1 2 3", or a first line that cannot be a header.
+    is_numbered = is_serial(list(first)) and names_rows(names[0])
+    holds_values = all_numbers(first) or (len(rows) < 4 and _is_uniform(first))
+    if is_numbered or (holds_values and len(first) > len(rows)):
+        are_years = all(len(cell) == 4 and cell.isdecimal() for cell in first)
+        return not are_years  # which head columns of their own
+
+    # Otherwise, values must be more alike across the page than down it.
+    are_numbers = [all_numbers(cells) for cells in later]
+    if len(later) < 2 or all(are_numbers):
         return False
-    if is_serial(list(names[1:])) and len(names) > 2 and names_rows(names[0]):
+    down_the_page = list(zip(*later, strict=True))
+    return any(are_numbers) or repeats(later) > 3 * repeats(down_the_page)
+
+
+def _could_be_named_columns(names: Sequence[str], after_names: Sequence[Sequence[str]]) -> bool:
+    lengths = set(map(len, after_names))
+    if len(names) < 2 or len(lengths) > 1 or min(lengths) < 3:
         return False
-    if not all(map(_is_uniform, lines[1:])):
+    if len(set(names)) < len(names):
         return False
-    is_numbered = is_serial(list(lines[0])) and names_rows(names[0])
-    is_data = all_numbers(lines[0]) or (len(rows) < 4 and _is_uniform(lines[0]))
-    if is_numbered or (is_data and len(lines[0]) > len(rows)):
-        # Years across the top head columns of their own.
-        return not all(len(cell) == 4 and cell.isdecimal() for cell in lines[0])
-    columns = list(zip(*lines[1:], strict=True))
-    if len(rows) < 3 or all(map(all_numbers, lines[1:])):
+    if any(all_numbers([name]) or name in cells for name, cells in zip(names, after_names, strict=True)):
         return False
-    return any(map(all_numbers, lines[1:])) or repeats(lines[1:]) > 3 * repeats(columns)
+    are_row_labels = len(names) > 2 and names_rows(names[0]) and is_serial(list(names[1:]))  # Day, D1, D2
+    return not are_row_labels and all(map(_is_uniform, after_names[1:]))
 
 
 def _is_uniform(cells: Sequence[str]) -> bool:

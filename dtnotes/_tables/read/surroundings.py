@@ -23,6 +23,7 @@ from .header import HEAD, SURE, all_numbers, captions, odds_of_data, stands_out
 # Columns with no names yet, padded to one length, and how many cells each row had before that.
 Body: TypeAlias = tuple[Sequence[Column], NDArray[np.intp]]
 
+_LEAST_LINES = 3  # from one header to the next: itself, a row and a separator
 _MOST_BETWEEN = 6  # lines between two tables
 _KIND = re.compile(
     r"<[a-z0-9]+>|\(?(categor(y|ical)|continuous|discrete|nominal|ordinal|binary|numeric(al)?|class"
@@ -43,8 +44,9 @@ class CellGrid:
     top: int | None = None  # the position of the table's first row, if that is known
     headed: bool | None = None  # whether that row is a header, if that is known
     lines: Sequence[int] | None = None  # the line of the file on which each row starts, if not 1, 2, ...
-    # For a long file, `rows` are only its first. This gives all from a position on, given the column names.
-    rest: Callable[[int, Sequence[Name]], Body] | None = None
+    # For a long file, `rows` are only its first. This takes some of them and the names of the columns,
+    # and gives those rows with all that follow.
+    rest: Callable[[Sequence[Sequence[str]], Sequence[Name]], Body] | None = None
     turned: bool = False  # each row was a column of the file
     is_alone: bool = False  # whatever surrounds the table has been taken away
 
@@ -95,7 +97,7 @@ def _without_line_of_kinds(grid: CellGrid, file: File) -> CellGrid:
     """Tan's slides and R's tibbles say under each heading what kind of column it is."""
     filled = [at for at, row in enumerate(grid.head) if sum(map(bool, row)) > 1]
     kinds = [at for at in filled if all(_KIND.fullmatch(cell) for cell in grid.head[at] if cell)]
-    if len(kinds) != 1 or kinds[0] not in filled[1:3] or grid.rest:
+    if len(kinds) != 1 or kinds[0] not in filled[1:3]:
         return grid
     file.notes.add(say("tables.line_of_kinds", row=grid.line(kinds[0])))
     return grid.without(kinds)
@@ -123,10 +125,11 @@ def _with_one_table(grid: CellGrid, file: File) -> CellGrid:
         rows = [_filled(row) for row in grid.rows]
     spans = _tables_in(rows)
     if len(spans) < 2:
-        file.chosen_table([1])
+        file.chosen_table([1])  # which refuses part=2
         return grid
 
     first, *later = spans
+    # The blank lines, captions and later headers.
     between = [at for at in range(first.stop, later[-1].stop) if not any(at in span[1:] for span in later)]
     has_one_header = all(rows[span.start] == rows[first.start] for span in later)
     are_asked = all(QUESTION_MARKS & set(rows[at]) for span in later for at in span[1:] if rows[at])
@@ -175,18 +178,19 @@ def _tables_in(rows: Sequence[Sequence[str]]) -> list[range]:
     top = next(at for at, row in enumerate(rows) if len(row) >= usual or _starts_a_table(rows[at : at + 3]))
     first_width = min(usual, len(rows[top]))
 
-    def parts_tables(position: int) -> bool:
-        """Whether a line is blank or a caption."""
+    def could_separate(position: int) -> bool:
+        """Whether a line has an unusual number of cells, as a blank line or a caption has."""
         return len(rows[position]) not in (usual, first_width)
 
     starts = [top]
-    for at in range(top + 3, len(rows)):
-        if len(rows[at]) > 1 and parts_tables(at - 1) and at > starts[-1] + 2 and _is_header(rows, at, top):
+    for at in range(top, len(rows)):
+        leaves_room = at >= starts[-1] + _LEAST_LINES
+        if leaves_room and len(rows[at]) > 1 and could_separate(at - 1) and _is_header(rows, at, top):
             starts.append(at)
     ends = []
     for start in starts[1:]:
         above = range(start - 1, max(top, start - _MOST_BETWEEN), -1)
-        ends.append(start - len(list(takewhile(parts_tables, above))))
+        ends.append(start - len(list(takewhile(could_separate, above))))
     return [range(start, end) for start, end in zip(starts, [*ends, len(rows)], strict=True)]
 
 
