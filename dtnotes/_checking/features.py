@@ -26,7 +26,7 @@ _CHINESE_FILLERS = (
     "|[是和与及再先按的了在有个层下中时后对]"
 )
 _NUMBERING = "st|nd|rd|[b-d]|ii+"
-_FILLER = re.compile("|".join([*_FILLERS.split(), f"(?:{_CHINESE_FILLERS})++", _NUMBERING]))
+_FILLER = "|".join([*_FILLERS.split(), f"(?:{_CHINESE_FILLERS})++", _NUMBERING])
 _ROOT = r"(?:\broot(?: node)?\b|根[结节]点|根)"
 _LATER = r"\b(?:second(?:ly)?|2nd|third|3rd|last(?:ly)?|finally)\b|第[二三]|其次|最后"
 _FOLLOWS_A_WORD = r"(?:on|of|feature|attribute|split|test|node|leaf|tree|subtree|branch|child)\b"
@@ -56,7 +56,7 @@ def features_named(answer: object, table: Table) -> list[str]:
 
     text = re.sub(_any_of([*spellings, *_other_words(table)]), marked, text)
     for word in re.findall(r"[a-z]+|[^\W_a-z0-9]+", text):
-        if not _FILLER.fullmatch(word):
+        if not _is_filler(word):
             likely = suggestion(word, [column.name for column in table.columns])
             raise UnreadableError(say("practice.not_a_feature", name=word), likely)
     if not named:
@@ -71,7 +71,7 @@ def _with_plain_words_apart(text: str, spellings: Collection[str]) -> str:
         at_root = r"\b(?:at|as|is|under|below) the root\b|\b(?:at|as) root\b|\(root\)"
         # The Chinese word says the same, and is no feature's name.
         text = re.sub(f"{calls_root}|{at_root}", lambda found: found[0].replace("root", "根"), text)
-    for word in filter(_FILLER.fullmatch, spellings):
+    for word in filter(_is_filler, spellings):
         is_in_a_phrase = re.search(rf"\b{word} (?:[0-9]\b|{_FOLLOWS_A_WORD})|^\(?{word}\) ?\w", text)
         is_led_in = len(word) > 1 and re.search(rf"\b(?:first|second|next|top|we|i|it) {word}\b", text)
         if is_in_a_phrase or is_led_in:
@@ -155,3 +155,7 @@ def _is_out_of_order(text: str) -> bool:
         return True
     earlier_clauses = re.split("[,;]", text[: first.start()])[:-1]
     return any(_MARK in clause for clause in earlier_clauses) or bool(re.match(r"\W*[23]", text))
+
+
+def _is_filler(word: str) -> bool:
+    return re.fullmatch(_FILLER, word) is not None

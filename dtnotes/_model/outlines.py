@@ -51,16 +51,16 @@ _RELATION = re.compile(rf"(.+?)\s*({SIGN}|!=|≠|∉|∈|==?|:|\sin\s|\sis\s)\s*
 _SPACED_RELATION = re.compile(rf"(.+?)\s+({SIGN}|!=|≠|∉|∈|==?)\s+(.+)")
 _NOTE = re.compile(r"(.*?)\s*[(（\[{]([^(（\[{]*)[)）\]}]")
 # A cut ends with its number. A list of values may hold numbers of its own, so it takes all that it can.
-_R_LINE = re.compile(
+_R_LINE = (
     rf"\s*(?P<node>\d+)\) (?P<split>root|.+?[<>]=? ?{_NUMBER}|.*\S)\s+(?P<rows>\d+)\s+(?P<loss>{_NUMBER})\s+"
     rf"(?:(?P<mean>{_NUMBER})|(?P<label>\S.*?)\s*\((?P<shares>(?:\s*{_COUNT}(?:e-\d\d?)?(?![\d.]))+)\s*\))\s*\*?"
 )
 _EXPORTED_LEAF = re.compile(r"(?:weights: \[([\d., ]+)\] )?class: (.+)")
 _EXPORTED_MEAN = re.compile(rf"value: \[({_NUMBER})\]")
 _CLASS_COUNTS = (
-    re.compile(rf"“(?P<name>.+)”类? ?(?P<count>{_COUNT}) 个"),
-    re.compile(rf"(?P<name>.+?)\s*[:=：]\s*(?P<count>{_COUNT})"),
-    re.compile(rf"(?P<count>{_COUNT})(?: of class | *个 *| +|(?=[一-鿿]|(?:[-+−]|[^\W\d])$))(?P<name>.+)"),
+    rf"“(?P<name>.+)”类? ?(?P<count>{_COUNT}) 个",
+    rf"(?P<name>.+?)\s*[:=：]\s*(?P<count>{_COUNT})",
+    rf"(?P<count>{_COUNT})(?: of class | *个 *| +|(?=[一-鿿]|(?:[-+−]|[^\W\d])$))(?P<name>.+)",
 )
 # Counts with no commas between them: "4 yes 1 no", and "yes: 4 no: 1".
 _COUNT_FIRST = rf"{_COUNT} ?[^\d\s,，、;.]+"
@@ -163,7 +163,7 @@ def _lines_from_r(numbered: list[tuple[int, str]]) -> Iterator[_Line]:
     for number, text in numbered:
         if not re.match(r"\s*\d+\) ", text):
             continue
-        found = _R_LINE.fullmatch(text)
+        found = re.fullmatch(_R_LINE, text)
         if found is None or len(found["node"]) > 12:
             raise _Line(number, 0).error("outlines.unreadable", text=excerpt(text.strip()))
         node = int(found["node"])
@@ -405,7 +405,8 @@ def _listed_counts(text: str) -> list[tuple[object, float]]:
             parts = re.findall(one_count, text)
     counts = []
     for part in parts:
-        found = next(filter(None, (pattern.fullmatch(part) for pattern in _CLASS_COUNTS)), None)
+        matches = (re.fullmatch(pattern, part) for pattern in _CLASS_COUNTS)
+        found = next(filter(None, matches), None)
         if found is None:
             return []
         counts.append((label_in(found["name"]), float(found["count"])))
