@@ -11,7 +11,7 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-from tools.slides import mark_slides, tag_working
+from tools.slides import mark_slides, tag_overflow
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 METADATA = {
@@ -42,7 +42,7 @@ def run(notebook: nbformat.NotebookNode, folder: Path) -> None:
             data.pop(WIDGET, None)
             if "image/png" in data:
                 data.pop("text/html", None)  # the same picture again
-    tag_working(notebook)
+    tag_overflow(notebook)
 
 
 def refresh(path: Path) -> None:

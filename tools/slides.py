@@ -12,7 +12,7 @@ from nbformat import NotebookNode
 
 LINES_ON_A_SLIDE = 26
 LONGEST_WORKING = 30  # lines
-WORKING_TAG = "working"
+OVERFLOW_TAG = "overflow"
 _CHARACTERS_IN_A_LINE = 110
 _LINES_IN_A_PICTURE = 16
 
@@ -59,14 +59,17 @@ def _room_needed(cell: NotebookNode, following: NotebookNode | None) -> int:
     return _height(cell) + _height(following)
 
 
-def tag_working(notebook: NotebookNode) -> None:
-    """Tag the working under a widget's picture, for which a slide has no room, so that a deck can drop it."""
+def tag_overflow(notebook: NotebookNode) -> None:
+    """Tag what follows a widget's first picture. A slide has no room for it, so a deck drops it."""
     for cell in notebook.cells:
         if cell.cell_type != "code" or "dt.widgets." not in cell.source:
             continue
-        forms = [output.get("data", {}) for output in cell.outputs]
-        if any("image/png" in each for each in forms) and "text/markdown" in forms[-1]:
-            cell.outputs[-1].metadata["tags"] = [WORKING_TAG]
+        is_slide_full = False
+        for output in cell.outputs:
+            if is_slide_full:
+                output.metadata["tags"] = [OVERFLOW_TAG]
+            elif "image/png" in output.get("data", {}):
+                is_slide_full = True
 
 
 def mark_slides(notebook: NotebookNode) -> None:
