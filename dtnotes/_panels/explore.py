@@ -25,7 +25,8 @@ _DEEPEST_INDENT = 12
 
 def _node_list(model: TreeModel) -> Control:
     """Every node, in the order of an outline."""
-    schema, nodes = model.schema, model.nodes
+    schema = model.schema
+    nodes = model.nodes
     texts: dict[int, str] = {}
     for node, depth in nodes.depth_first():
         if depth == 0:
@@ -39,7 +40,8 @@ def _node_list(model: TreeModel) -> Control:
 
 def _node_view(model: TreeModel, nodes_listed: Control, node: int, in_full: bool) -> View:
     """The tree with the path to a node outlined, and that node's working."""
-    schema, nodes = model.schema, model.nodes
+    schema = model.schema
+    nodes = model.nodes
     picture = outlined(model, set(nodes.path(node)), node)
     positions = {each: position for position, each in enumerate(nodes_listed.values)}
     links = [
@@ -66,7 +68,8 @@ def _node_view(model: TreeModel, nodes_listed: Control, node: int, in_full: bool
 
 def every_node(tree: Tree | Ensemble | None = None) -> Explorable:
     """A list of the nodes, after a stepper for the trees of an ensemble. By default it is the loan tree."""
-    tree = id3(load("loan")) if tree is None else tree
+    if tree is None:
+        tree = id3(load("loan"))
     if not isinstance(tree, Tree | Ensemble):
         raise TypeError(str(say("widgets.not_a_tree", kind=type(tree).__name__)))
     members: list[Control] = []

@@ -33,12 +33,15 @@ def train_and_test(data: Data, test: Data, default: str) -> tuple[Dataset, Datas
     table = given(data, default)
     if test is not None:
         return table, given(test, default)
-    return table.split(0.3, seed=0) if len(table) > 1 else (table, table)
+    if len(table) > 1:
+        return table.split(0.3, seed=0)
+    return table, table
 
 
 def id3_on(data: Dataset, min_gain: Fraction | int = 0) -> Tree:
     """ID3's tree: by the information gain or, if the target is a quantity, by the squared error."""
-    return id3(data, min_gain=min_gain, criterion="squared_error" if table_of(data).is_regression else "gain")
+    criterion = "squared_error" if table_of(data).is_regression else "gain"
+    return id3(data, min_gain=min_gain, criterion=criterion)
 
 
 def drawable(data: Dataset) -> list[Name]:
@@ -75,14 +78,16 @@ def score_text(score: float, data: Dataset, *, is_share: bool) -> str:
 
 def training_score_name(predictor: Predictor[Any]) -> object:
     """What `score_of` is called on the training rows."""
-    return (
-        say("widgets.on_training") if model_of(predictor).schema.classes else say("widgets.on_training_fit")
-    )
+    if model_of(predictor).schema.classes:
+        return say("widgets.on_training")
+    return say("widgets.on_training_fit")
 
 
 def held_out_score_name(predictor: Predictor[Any]) -> object:
     """What `score_of` is called on the test rows."""
-    return say("widgets.on_test") if model_of(predictor).schema.classes else say("widgets.on_test_fit")
+    if model_of(predictor).schema.classes:
+        return say("widgets.on_test")
+    return say("widgets.on_test_fit")
 
 
 def scores(tree: Tree, train: Dataset, test: Dataset) -> list[tuple[object, str]]:

@@ -20,7 +20,8 @@ MEGABYTES = 1  # of a table, whether it is pasted, uploaded or in a link
 LONGEST_LINK = 100_000  # characters, of one that a page writes
 _LONGEST_READ = 4 * MEGABYTES * 10**6  # a byte of the table may take three characters
 _MOST_KEYS = 500
-_ON, _OFF = ("", "1", "true", "yes", "on"), ("0", "false", "no", "off")
+_ON = ("", "1", "true", "yes", "on")
+_OFF = ("0", "false", "no", "off")
 
 
 def too_large() -> InputError:
@@ -110,7 +111,9 @@ class SolverLink:
             self._set(PARAMETERS[key], text)
 
     def _set(self, parameter: Parameter, text: str) -> None:
-        name, kind, values = parameter.name, parameter.kind, self.values
+        name = parameter.name
+        kind = parameter.kind
+        values = self.values
         if kind is SWITCH:
             if _is_on(text):
                 values[name] = True

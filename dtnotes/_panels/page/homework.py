@@ -129,7 +129,8 @@ class Homework(LimitedSolver):
         return Group("output", [tabs])
 
     def draw(self) -> Screen:
-        screen, solution = super().draw(), self._outcome.solution
+        screen = super().draw()
+        solution = self._outcome.solution
         if solution is None:
             return replace(
                 screen, below=[Note("no-solution", notice_html(say("solver.nothing_to_download")))]

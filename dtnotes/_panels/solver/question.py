@@ -144,7 +144,9 @@ class _HeadingWords:
         """The button before the word at this position."""
         first, second = self._words[position - 1 : position + 1]
         if position in self._starts:
-            sign, hint = "|", say("solver.join_words", first=first, second=second)
+            sign = "|"
+            hint = say("solver.join_words", first=first, second=second)
         else:
-            sign, hint = "+", say("solver.part_words", first=first, second=second)
+            sign = "+"
+            hint = say("solver.part_words", first=first, second=second)
         return Button(f"gap-{position}", sign, partial(self._toggle, position), hint=plain(hint))

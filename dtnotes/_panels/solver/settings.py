@@ -51,7 +51,8 @@ class SolverSettings:
         return {name: self._value(name) for name in PARAMETERS if name in names and name in self.values}
 
     def _value(self, name: str) -> object:
-        parameter, value = PARAMETERS[name], self.values[name]
+        parameter = PARAMETERS[name]
+        value = self.values[name]
         if not isinstance(value, Typed):
             return value
         text = value.text.strip()

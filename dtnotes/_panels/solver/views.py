@@ -51,7 +51,8 @@ def answer_view(solution: Solution) -> View:
     final = solution.final
     if isinstance(final, Ensemble) and len(drawn) < len(final.weights):
         result.append(Paragraph(say("solver.first_trees", shown=len(drawn), n=len(final.weights))))
-    tables, scores = ("table", "validation", "test_table"), ("score", "counted_score", "test")
+    tables = ("table", "validation", "test_table")
+    scores = ("score", "counted_score", "test")
     steps = _steps(solution, *tables, "working", "rules", "importance", *scores) + questions
     steps += _steps(solution, "proximity")
     return View(steps, [tree_picture(each.sketch) for each in drawn], result)
