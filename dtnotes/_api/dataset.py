@@ -271,7 +271,7 @@ def load(
     sheet : str or int, optional
         Of a workbook: a name, or a position from 0.
     language : {"en", "zh"}, optional
-        The edition of a built-in table, and the language of a target that is made from counts.
+        The edition of a built-in table.
     header : bool, optional
         Whether the first line names the columns.
     names : list of str, optional

@@ -92,7 +92,6 @@ def read_like(model: Table, source: Source, encoding: str | None = None) -> Tabl
     used = [*numeric, *categorical, *counts, *weights]
     options = Options(
         target=None if len(counts) > 1 else model.target,  # columns of counts make up their own
-        language=model.given.language,
         categorical=present(categorical),
         numeric=present(numeric),
         ignore=[each for each in table.names if find(each, used) is None],

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from dtnotes._messages import excerpt, language, say, speaking
+from dtnotes._messages import excerpt, say
 
 from .cells import DASHES
 from .column import Column, Name, Value, code_type
@@ -27,9 +27,7 @@ def with_tallies(table: RawTable, options: Options) -> RawTable:
     if len(counts) == 1:
         table = replace(table.without(*counts), count=table.column(counts[0]))
     elif len(counts) > 1:
-        with speaking(options.language or language()):
-            target = str(say("tables.class"))
-        table = _line_for_each_class(table, counts, target)
+        table = _line_for_each_class(table, counts)
     return table
 
 
@@ -47,7 +45,7 @@ def with_checked_tallies(table: RawTable) -> RawTable:
     return table
 
 
-def _line_for_each_class(table: RawTable, classes: Sequence[Name], target: str) -> RawTable:
+def _line_for_each_class(table: RawTable, classes: Sequence[Name]) -> RawTable:
     """A column of counts for each class, turned into one column of classes and one of counts."""
     counts = np.column_stack([_class_counts(table.column(name), table) for name in classes])
     lines, codes = np.nonzero(counts)
@@ -58,6 +56,7 @@ def _line_for_each_class(table: RawTable, classes: Sequence[Name], target: str) 
         if names_a_sum(column.name) and np.array_equal(as_numbers(column, table), counts.sum(axis=1)):
             table.notes.add(say("tables.sum_of_counts", column=column.name))
             table = table.without(column.name)
+    target = "class"  # in either language, since programs and saved trees refer to it
     while target in table.names:
         target = f"({target})"
     table = table.take(lines)

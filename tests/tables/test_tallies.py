@@ -60,9 +60,3 @@ def test_the_margins_of_a_table_of_counts():
     text = "sky,yes,no,Total\nsun,3,2,5\nrain,1,4,5\n"
     assert dt.load(text, count=["yes", "no"]).features == ["sky"]
     assert len(dt.load(text + "Total,4,6,10\n", count=["yes", "no"])) == 10
-
-
-def test_the_target_that_columns_of_counts_make_is_named_in_the_tables_language():
-    dt.set_language("zh")
-    assert dt.load("天气,是,否\n晴,3,1\n雨,0,4\n").target == "类别"
-    assert dt.load("four_leaves", language="en").target == "class"
