@@ -55,6 +55,9 @@ def written_out(variable: str, data: Dataset) -> tuple[str, Dataset]:
         options["count"] = count.name
     if weight is not None:
         options["weight"] = weight.name
+    gaps = {column.name: list(column.gaps) for column in columns if column.gaps}
+    if gaps:  # the cells have none of them left, but a row to predict may
+        options["missing"] = gaps
 
     with warnings.catch_warnings(action="ignore"):  # they were given when the file was read
         code, reloaded = _as_rows(variable, table, columns, options)

@@ -12,10 +12,10 @@ from .cells import DASHES, has_signs, scalar
 from .column import Column, Name, Value
 from .errors import TableError
 from .matching import emptied
-from .names import find, listed, names_postcodes
+from .names import find, listed, names_postcodes, unknown
 from .raw import RawTable
 
-_IN_ONE_COLUMN = re.compile(r"(?P<name>.*[^<>=!])=(?P<value>[^=]+)")
+_IN_ONE_COLUMN = re.compile(r"(?P<name>.*[^<>=!])=[^=]+")
 _NINES = re.compile(r"-?99+(\.9)?")
 # A row of nines stands apart if it is so many times any other number on its side of zero.
 _TIMES_THE_NEXT = 8
@@ -29,21 +29,31 @@ def with_gaps(table: RawTable, missing: object) -> RawTable:
     """The table with a gap for each value of the option `missing`. "age=999" is 999 in age alone."""
     gaps: dict[Name, list[Value]] = {name: [] for name in table.names}
     for entry in map(scalar, listed(missing)):
-        in_one_column = _IN_ONE_COLUMN.fullmatch(str(entry))
-        is_a_cell = any(entry in column.values for column in table.columns)  # as "x=0" may be
-        if not in_one_column or is_a_cell:
-            for column in table.columns:
-                if not _is_a_minus(entry, column):
-                    gaps[column.name].append(entry)
-            continue
-        # A second file, of rows to test on, need not have every column of the first.
-        if find(in_one_column["name"], table.names) is not None or not table.has_known_roles:
-            gaps[table.named(in_one_column["name"])].append(in_one_column["value"].strip())
+        names, value = _columns_and_value(entry, table)
+        for name in names:
+            gaps[name].append(value)
     columns = []
     for column in table.columns:
         spellings = tuple(dict.fromkeys(map(str, gaps[column.name])))
         columns.append(replace(emptied(column, spellings), gaps=spellings))
     return replace(table, columns=tuple(columns))
+
+
+def _columns_and_value(entry: Value, table: RawTable) -> tuple[list[Name], Value]:
+    """The columns in which an entry of `missing` holds, and what it takes for a gap there."""
+    text = str(entry)
+    is_a_cell = any(entry in column.values for column in table.columns)  # as "x=0" may be
+    if not is_a_cell:
+        for sign in re.finditer("=", text):  # a heading may hold one too
+            position = find(text[: sign.start()], table.names)
+            if position is not None:
+                return [table.names[position]], text[sign.end() :].strip()
+        misspelt = _IN_ONE_COLUMN.fullmatch(text)
+        # A second file, of rows to test on, need not have every column of the first.
+        if misspelt and not table.has_known_roles:
+            problem = unknown(misspelt["name"], table.names)
+            raise TableError(say("tables.about", source=table.source, problem=problem))
+    return [column.name for column in table.columns if not _is_a_minus(entry, column)], entry
 
 
 def _is_a_minus(value: Value, column: Column) -> bool:

@@ -88,3 +88,13 @@ def test_what_cannot_apply_is_refused(flags, words, tree):
 def test_a_learner_needs_some_rows():
     assert "--test-rows names every row" in run("loan", "--test-rows", "1-15").stderr
     assert "Give a table" in run().stderr
+
+
+@pytest.mark.parametrize("missing", ["999", "age=999"])
+def test_a_notebook_takes_the_same_cells_for_gaps_in_a_row_to_predict(missing, tmp_path):
+    table = tmp_path / "ages.csv"
+    table.write_text("age,y\n20,no\n25,no\n25,no\n30,no\n60,yes\n65,yes\n999,no\n", encoding="utf-8")
+    flags = ["--algorithm", "c45", "--missing", missing, "--predict", "age=999"]
+    tree = check_reruns(written(tmp_path / "out.ipynb", table, *flags))["tree"]
+    # Four of the six known ages are low. As a number, 999 would go with the two that say yes.
+    assert tree.predict({"age": 999}).item() == "no"

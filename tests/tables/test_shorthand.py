@@ -197,3 +197,9 @@ def test_dashes_that_are_gaps_in_one_column_stay_an_answer_in_another():
     table = cells(dt.load(text, **choices(dt.load, text)[0]))
     assert table["sky"] == ["sun", None, "rain", "fog", "sun"]
     assert table["tick"] == ["x", "-", "x", "-", "-"]
+
+
+@pytest.mark.parametrize("heading", ["x>=1", "score!", "a=b"])
+def test_a_column_with_signs_in_its_name_may_have_its_own_gaps(heading):
+    text = MARKS.replace("effort", heading)
+    assert cells(dt.load(text, **choices(dt.load, text)[0]))[heading] == [1, None, 5, 2]
