@@ -3,7 +3,7 @@
 import math
 import re
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal
 
 from dtnotes._api.dataset import Dataset, load, table_of
@@ -108,7 +108,7 @@ def _label_column(table: Table) -> Name | Literal[False]:
     return name
 
 
-def arff_value(value: object) -> str:
+def _arff_value(value: object) -> str:
     """A name or a cell as ARFF writes it. None is a gap."""
     if value is None:
         return "?"
@@ -118,24 +118,32 @@ def arff_value(value: object) -> str:
     return "'" + re.sub(r"['\\]", r"\\\g<0>", text).replace("\n", r"\n") + "'"
 
 
+def arff_list(values: Iterable[object]) -> str:
+    """The kind of a column that has these values, in this order."""
+    return "{" + ", ".join(map(_arff_value, values)) + "}"
+
+
+def arff_lines(kinds: Mapping[Name, str], rows: Iterable[Iterable[object]]) -> list[str]:
+    """A whole ARFF file, from each column's kind by its name."""
+    attributes = [f"@attribute {_arff_value(name)} {kind}" for name, kind in kinds.items()]
+    data = [", ".join(map(_arff_value, row)) for row in rows]
+    return ["@relation table", *attributes, "@data", *data]
+
+
 def _as_arff(
     variable: str, table: Table, columns: Sequence[Column], options: Mapping[str, Any]
 ) -> tuple[str, Dataset]:
     """ARFF lists each column's values, in order, with any that no row holds."""
-    lines = ["@relation table"]
+    kinds: dict[Name, str] = {}
     cells = []  # column by column
     if options["index"] is not False:
-        lines.append(f"@attribute {arff_value(options['index'])} string")
+        kinds[options["index"]] = "string"
         cells.append(labels_of(table))
     for column in columns:
-        if column.kind == "numeric" or column.name in options.get("numeric", ()):
-            kind = "numeric"
-        else:
-            kind = "{" + ", ".join(map(arff_value, column.values)) + "}"
-        lines.append(f"@attribute {arff_value(column.name)} {kind}")
+        is_numeric = column.kind == "numeric" or column.name in options.get("numeric", ())
+        kinds[column.name] = "numeric" if is_numeric else arff_list(column.values)
         cells.append(_literals(column))
-    lines.append("@data")
-    lines += [", ".join(map(arff_value, row)) for row in zip(*cells, strict=True)]
+    lines = arff_lines(kinds, zip(*cells, strict=True))
 
     # The file itself now states the kinds.
     options = {name: given for name, given in options.items() if name not in ("categorical", "numeric")}

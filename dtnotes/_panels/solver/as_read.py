@@ -14,7 +14,7 @@ import numpy as np
 
 from dtnotes._api.dataset import Dataset, table_of
 from dtnotes._solution import PARAMETERS, tables_for
-from dtnotes._solution.literals import arff_value
+from dtnotes._solution.literals import arff_lines, arff_list
 from dtnotes._solution.parameters import Given
 from dtnotes._solution.reading import LAYOUT, load_options, typed_cell
 from dtnotes._tables import Column, Name, Table, kinds
@@ -165,19 +165,17 @@ def _as_csv(sheet: _Sheet, cells: RawTable) -> str:
 
 
 def _as_arff(sheet: _Sheet, cells: RawTable, table: Table | None) -> str:
-    lines = ["@relation table"]
-    for name in sheet.names:
-        lines.append(f"@attribute {arff_value(name)} {_arff_kind(name, cells, table)}")
-    lines.append("@data")
+    declared = {name: _arff_kind(name, cells, table) for name in sheet.names}
     target = _target_of(cells, table)
+    rows = []
     for row in sheet.rows:
-        values = []
+        values: list[str | None] = []
         for name, cell in zip(sheet.names, row, strict=True):
             # In the target, a question mark would ask for the row to be classified.
             is_gap = cell == "?" or (cell == "" and name != target)
-            values.append(arff_value(None if is_gap else cell))
-        lines.append(",".join(values))
-    return "\n".join(lines) + "\n"
+            values.append(None if is_gap else cell)
+        rows.append(values)
+    return "\n".join(arff_lines(declared, rows)) + "\n"
 
 
 def _target_of(cells: RawTable, table: Table | None) -> Name:
@@ -193,7 +191,7 @@ def _arff_kind(name: Name, cells: RawTable, table: Table | None) -> str:
     if column.kind == "numeric":
         return "numeric"
     if name in cells.settled and name not in cells.unlisted:
-        return "{" + ", ".join(map(arff_value, column.values)) + "}"
+        return arff_list(column.values)
     if table is not None and name in _numeric_in(table) and name not in cells.settled:
         return "numeric"
     return "string"

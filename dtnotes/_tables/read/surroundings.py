@@ -24,6 +24,7 @@ from .header import HEAD, SURE, all_numbers, captions, odds_of_data, stands_out
 Body: TypeAlias = tuple[Sequence[Column], NDArray[np.intp]]
 
 _LEAST_LINES = 3  # from one header to the next: itself, a row and a separator
+_HEADER_WITHIN = 6  # lines of several cells, since titles may have commas
 _MOST_BETWEEN = 6  # lines between two tables
 _KIND = re.compile(
     r"<[a-z0-9]+>|\(?(categor(y|ical)|continuous|discrete|nominal|ordinal|binary|numeric(al)?|class"
@@ -156,8 +157,8 @@ def may_hold_two_tables(rows: Iterable[Sequence[str]]) -> bool:
     if len(_tables_in(head)) > 1:
         return True
     full = [row for row in head if len(row) > 1]
-    headings = {cell for row in full[:_MOST_BETWEEN] for cell in row}
-    values = {cell for row in full[_MOST_BETWEEN:] for cell in row}
+    headings = {cell for row in full[:_HEADER_WITHIN] for cell in row}
+    values = {cell for row in full[_HEADER_WITHIN:] for cell in row}
     headings -= values
     for above, row in pairwise(chain(head[-_MOST_BETWEEN:], later)):
         if len(row) < 2 or len(row) == len(above):
